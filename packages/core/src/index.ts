@@ -1,0 +1,5 @@
+export { type NdArray, sizeOf, zeros } from './array.ts';
+export { digestOf, sha256 } from './digest.ts';
+export { BadInputError } from './errors.ts';
+export { cacheFolder, dataFolder, homeFolder, writeAtomically } from './files.ts';
+export { Random } from './random.ts';
