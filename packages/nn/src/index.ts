@@ -1,0 +1,2 @@
+export * from './compiler/index.ts';
+export { tf } from './tensorflow.ts';
