@@ -1,0 +1,1 @@
+export type { DataSource, Figure, Metric } from './presentation.ts';
