@@ -1,0 +1,12 @@
+import { BadInputError } from '@siglab/core';
+import type { DataSet } from './data-set.ts';
+import { mnist } from './digits/mnist.ts';
+
+export const dataSets: readonly DataSet[] = [mnist];
+
+export function dataSetNamed(name: string): DataSet {
+  const found = dataSets.find((dataSet) => dataSet.name === name.toLowerCase());
+  if (found) return found;
+  const names = dataSets.map((dataSet) => dataSet.name).join(', ');
+  throw new BadInputError(`There is no data set "${name}". Choose from: ${names}.`);
+}

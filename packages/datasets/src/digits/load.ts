@@ -1,0 +1,40 @@
+import { Random, sha256 } from '@siglab/core';
+import { isAbsent } from '../data-set.ts';
+import { mnist, mnistDigest, readMnist } from './mnist.ts';
+import { penStrokeDigit } from './pen-strokes.ts';
+import { type DigitSplits, split } from './splits.ts';
+
+/** `auto` is MNIST where any of it is present, and otherwise generated digits. */
+export const digitSources = ['auto', 'mnist', 'generated'] as const;
+export type DigitSource = (typeof digitSources)[number];
+
+export interface DigitData {
+  name: string;
+  digest: string;
+  note?: string;
+  /** One for each digit that was asked for. */
+  splits: DigitSplits[];
+}
+
+export function loadDigits(source: DigitSource, digits: readonly number[]): DigitData {
+  if (source === 'generated') return generatedDigits(digits);
+  if (source === 'auto' && isAbsent(mnist)) {
+    const note = 'These digits are not MNIST. Run `siglab data fetch mnist` to get the real ones.';
+    return { ...generatedDigits(digits), note };
+  }
+  const imagesOf = readMnist();
+  const splits = digits.map((digit) => split(imagesOf(digit), digit));
+  return { name: 'MNIST', digest: mnistDigest, splits };
+}
+
+function generatedDigits(digits: readonly number[]): DigitData {
+  const images = digits.map((digit) => {
+    const random = Random.fromSeed(0).stream('pen strokes', digit);
+    return Array.from({ length: 1000 }, () => penStrokeDigit(digit, random));
+  });
+  return {
+    name: 'generated pen-stroke digits',
+    digest: sha256(...images.flat()),
+    splits: digits.map((digit, at) => split(images[at], digit)),
+  };
+}

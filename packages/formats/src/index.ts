@@ -1,0 +1,3 @@
+export { decodeIdx, type Idx } from './idx.ts';
+export { readInputFile, reasonOf } from './input-file.ts';
+export { decodePng, encodePng, type Picture } from './png.ts';
