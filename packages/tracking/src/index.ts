@@ -1,1 +1,11 @@
-export type { DataSource, Figure, Metric } from './presentation.ts';
+export { type Code, currentCode, currentMachine, type Machine } from './provenance.ts';
+export {
+  artifactNames,
+  type Figure,
+  type Metric,
+  type Panel,
+  type Reproduction,
+  type StoredTable,
+} from './reproduction.ts';
+export type { DataSource, Outcome, Run, Trial } from './run.ts';
+export { RunStore, type RunWriter } from './run-store.ts';
