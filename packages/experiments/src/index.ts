@@ -1,0 +1,13 @@
+export { runTables, runTrial, type TablesOptions, type TrialOptions } from './run-study.ts';
+export type { Monitor } from './runner.ts';
+export { describeSettings, isGroup, type SettingDescription } from './settings.ts';
+export { studies, studyNamed } from './studies/index.ts';
+export {
+  defineStudy,
+  type Profile,
+  type Row,
+  type Settings,
+  type Study,
+  type Table,
+  type TrialContext,
+} from './study.ts';

@@ -1,0 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import { BadInputError } from '@siglab/core';
+import { type FlatSettings, mergeSettings, show, toConfig } from './settings.ts';
+import type { DataSource, Profile, Study } from './study.ts';
+
+/** A checked config with its loaded data: a trial but for its seed. */
+export interface Plan {
+  study: Study;
+  config: Record<string, unknown>;
+  data: DataSource;
+}
+
+export function planTrial(study: Study, profile: Profile, ...layers: (object | undefined)[]): Plan {
+  const config = toConfig(study, mergeSettings(study, study.profiles[profile].settings, ...layers));
+  return { study, config, data: study.data(config) };
+}
+
+/** Refuses an override that would leave the row's results under a name that is no longer true. */
+export function planRow(
+  study: Study,
+  profile: Profile,
+  place: { table: string; row: string },
+  overrides: FlatSettings,
+): Plan {
+  const table = study.tables[place.table];
+  const row = table.rows[place.row];
+  const defining = mergeSettings(study, table.settings, row.settings);
+  for (const [key, value] of Object.entries(overrides)) {
+    if (!(key in defining) || isDeepStrictEqual(value, defining[key])) continue;
+    throw new BadInputError(
+      `${key} cannot be ${show(value)} here: row "${place.row}" of table "${place.table}" is ` +
+        `defined by ${key} = ${show(defining[key])}. ` +
+        `Leave it out, or try it in a single trial with \`siglab run ${study.name}\`.`,
+    );
+  }
+  return planTrial(study, profile, defining, row.profiles?.[profile], overrides);
+}
