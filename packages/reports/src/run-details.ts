@@ -1,0 +1,48 @@
+import type { Run } from '@siglab/tracking';
+import { stringify } from 'yaml';
+import { html, type Markup } from './html.ts';
+import type { ResultTable } from './results.ts';
+import { formatNumber, statusOf } from './wording.ts';
+
+/** Every run of a table, folded away until it is asked for. */
+export function runDetails({ rows }: ResultTable): Markup {
+  return html`<details>
+    <summary>The runs behind these numbers</summary>
+    ${rows.map(({ name, runs }) => runs.map((run) => describeRun(name, run)))}
+  </details>`;
+}
+
+function describeRun(row: string, run: Run): Markup {
+  const { outcome, data, code, machine } = run;
+  const scores = Object.entries(outcome?.metrics ?? {}).map(
+    ([name, value]) => `${name} ${formatNumber(value)}`,
+  );
+  const commit =
+    code.git && `commit ${short(code.git.commit)}${code.git.dirty ? ' with edits' : ''}`;
+  const facts = {
+    Run: run.id,
+    Status: statusOf(run),
+    Started: run.startedAt,
+    Took: outcome && `${outcome.seconds.toFixed(1)} s`,
+    Data: `${data.name}, digest ${short(data.digest)}`,
+    Backend: outcome?.backendsUsed.join(', ') || run.backend,
+    Threads: run.threads,
+    Code: [`siglab ${code.version}`, commit, `hash ${short(code.hash)}`].filter(Boolean).join(', '),
+    Machine: `${machine.processor}, ${machine.platform}, Node ${machine.node}`,
+    Config: html`<pre>${stringify(run.config)}</pre>`,
+  };
+  return html`<details>
+    <summary>${row}, seed ${run.seed}: ${scores.join(', ') || statusOf(run)}</summary>
+    <dl>
+      ${Object.entries(facts).map(
+        ([name, fact]) =>
+          html`<dt>${name}</dt>
+            <dd>${fact}</dd>`,
+      )}
+    </dl>
+  </details>`;
+}
+
+function short(digest: string): string {
+  return digest.slice(0, 12);
+}
