@@ -1,0 +1,100 @@
+// Each state of the sources is bundled into a folder of its own, named for their digest. So a stale
+// build is never found, and a build never changes under a process that is running it.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { installIfStale, lockFiles } from './install.js';
+
+const dayMs = 24 * 3600 * 1000;
+
+/** The path of the command line's entry point, built first if it has to be. */
+export async function currentBuild(root = join(import.meta.dirname, '..')) {
+  for (;;) {
+    const entry = join(root, 'dist', sourceDigest(root), 'main.js');
+    if (fs.existsSync(entry)) return entry;
+    installIfStale(root);
+    await build(root);
+  }
+}
+
+/** @param {string} root */
+function sourceDigest(root) {
+  const sources = fs
+    .readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => /(?<!\.test)\.(ts|js|json)$/.test(name))
+    .map((name) => join('packages', name));
+  const hash = createHash('sha256').update(fs.readFileSync(import.meta.filename));
+  for (const name of [...sources.sort(), ...lockFiles, 'tsconfig.json']) {
+    const path = join(root, name);
+    if (fs.existsSync(path)) hash.update(name).update(fs.readFileSync(path));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** @param {string} root */
+async function build(root) {
+  const dist = join(root, 'dist');
+  fs.mkdirSync(dist, { recursive: true });
+  removeOldBuilds(dist);
+  const digest = sourceDigest(root);
+  const draft = fs.mkdtempSync(join(dist, 'draft-'));
+  try {
+    await bundle(root, join(draft, 'build'));
+    // A source that was edited meanwhile would be filed under the wrong digest.
+    if (sourceDigest(root) === digest) publish(join(draft, 'build'), join(dist, digest));
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Libraries are bundled too: they load faster, and a run's code hash then covers them.
+ * @param {string} root
+ * @param {string} outdir
+ */
+async function bundle(root, outdir) {
+  const esbuild = await import('esbuild');
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ['packages/siglab/src/cli/main.ts'],
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: ['koffi'],
+    // CommonJS libraries ask for Node's own modules through `require`.
+    banner: {
+      js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    },
+    logLevel: 'silent',
+  });
+}
+
+/**
+ * @param {string} draft
+ * @param {string} folder
+ */
+function publish(draft, folder) {
+  try {
+    fs.renameSync(draft, folder);
+  } catch (error) {
+    // Another process may have published the same build first.
+    if (!fs.existsSync(join(folder, 'main.js'))) throw error;
+  }
+}
+
+/**
+ * Recent builds stay, as another process may be loading one.
+ * @param {string} dist
+ */
+function removeOldBuilds(dist) {
+  for (const folder of fs.readdirSync(dist).map((name) => join(dist, name))) {
+    const builtMs = fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - builtMs < dayMs) continue;
+    // The entry point goes first, so that a half-removed build is never taken for a whole one.
+    fs.rmSync(join(folder, 'main.js'), { force: true });
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
