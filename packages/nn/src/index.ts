@@ -1,2 +1,16 @@
+import { registerDilatedGradients } from './dilated-gradients.ts';
+
+registerDilatedGradients();
+
 export * from './compiler/index.ts';
+export { differentiate } from './differentiate.ts';
+export { randomKey } from './keyed-random.ts';
+export { dropout, prelu } from './layers/elementwise.ts';
+export { conv2d, dense, depthwiseConv2d, transposedConv2d } from './layers/linear.ts';
+export { batchNorm, globalLayerNorm } from './layers/normalisation.ts';
+export { downsample, upsample } from './layers/resampling.ts';
+export { mapNamed, type NamedTensors } from './named.ts';
+export { adam, type Optimiser, sgd } from './optimisers.ts';
+export { apply, initialise, type Model, type Scope, type Weights } from './scope.ts';
 export { tf } from './tensorflow.ts';
+export { startingState, type TrainingState, trainingStep } from './training-step.ts';

@@ -1,0 +1,15 @@
+import type { Scope } from '../scope.ts';
+import { tf } from '../tensorflow.ts';
+
+/** A ReLU whose slope below zero is learnt for each channel. x: […, channels]. */
+export function prelu<R extends tf.Rank>(scope: Scope, x: tf.Tensor<R>): tf.Tensor<R> {
+  const slope = scope.parameter('slope', x.shape.slice(-1), () => 0.25);
+  return tf.prelu(x, slope).reshape(x.shape);
+}
+
+/** In training, zeroes each element with probability `rate` and scales up the rest. */
+export function dropout<T extends tf.Tensor>(scope: Scope, x: T, rate: number): T {
+  if (!scope.training || rate === 0) return x;
+  const kept = tf.cast(scope.uniform(x.shape).greater(rate), 'float32');
+  return x.mul(kept.mul(1 / (1 - rate)));
+}
