@@ -1,0 +1,5 @@
+export { modelFormat, type TrainedModel } from './model-file.ts';
+export { Predictor } from './predictor.ts';
+export { trainingSchema, type TrainingSettings } from './settings.ts';
+export { train, type TrainingTask } from './train.ts';
+export { compileTrainer, type Lesson } from './trainer.ts';
