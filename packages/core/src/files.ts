@@ -1,10 +1,18 @@
-import { resolve, join } from 'node:path';
-import { writeFileSync } from 'atomically';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
 /** Writes the whole file or leaves the old one, whenever the process dies. Creates its folder. */
 export function writeAtomically(path: string, contents: string | Uint8Array): void {
-  writeFileSync(path, contents);
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, contents, { flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 const userFolders = () => envPaths('siglab', { suffix: '' });

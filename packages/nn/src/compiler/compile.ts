@@ -1,5 +1,16 @@
+import { buildNative } from '@siglab/compute';
+import type { NdArray } from '@siglab/core';
 import { tf } from '../tensorflow.ts';
-import { type FromHost, type OnHost, toArrays, toTensors } from './trees.ts';
+import { Unsupported } from './graph.ts';
+import { compiledRunner, eagerRunner, type FlatStep, type Runner } from './runners.ts';
+import { trace } from './tracing.ts';
+import {
+  flattenArrays,
+  type Flattened,
+  flattenTensors,
+  type FromHost,
+  type OnHost,
+} from './trees.ts';
 
 /** A pure function of tensors. It leaves `state` out of its result when nothing changes. */
 export type Step<State, Inputs extends unknown[], Output> = (
@@ -11,10 +22,14 @@ export type Step<State, Inputs extends unknown[], Output> = (
 export const backends = ['native', 'eager'] as const;
 export type Backend = (typeof backends)[number];
 
+const builders = { native: buildNative };
+
 export interface CompileOptions {
   backend?: Backend;
   /** All cores by default. The result does not depend on it. */
   threads?: number;
+  /** The widest vectors to use, where the processor has them. */
+  vectorBits?: 128 | 256 | 512;
 }
 
 export interface CompiledStep<State, Inputs extends unknown[], Output> {
@@ -27,30 +42,99 @@ export interface CompiledStep<State, Inputs extends unknown[], Output> {
   dispose(): void;
 }
 
+/**
+ * Holds a state and advances it with `step`. The step is traced once for each set of input shapes,
+ * and then runs as one native call. If it uses an operation that the compiler lacks, it runs on
+ * stock TensorFlow.js instead, with a warning that names the operation.
+ */
 export function compile<State, Inputs extends unknown[], Output>(
   step: Step<State, Inputs, Output>,
   initialState: NoInfer<FromHost<State>>,
-  _options: CompileOptions = {},
+  options: CompileOptions = {},
 ): CompiledStep<State, Inputs, Output> {
-  let state = toTensors<State>(initialState);
+  const { layout: stateLayout, rebuild: rebuildState, leaves } = flattenArrays(initialState);
+  let backend = options.backend ?? 'native';
+  /** One for each layout of the inputs. The state lives in the one that ran last. */
+  const variants = new Map<string, { runner: Runner; rebuildOutput: Rebuild }>();
+  let holder: Pick<Runner, 'getState' | 'setState'> = stateHolder(leaves);
+
+  const specialise = (inputs: Flattened<NdArray>) => {
+    let rebuild: Rebuild;
+    const rebuildInputs = inputs.rebuild;
+    const flatStep: FlatStep = (state, tensors) => {
+      const result = step(rebuildState(state), ...rebuildInputs<Inputs>(tensors));
+      const output = flattenTensors(result.output);
+      rebuild = output.rebuild;
+      const next = result.state ? checked(flattenTensors(result.state), stateLayout) : state;
+      return { state: next, outputs: output.leaves };
+    };
+    const rebuildOutput: Rebuild = (arrays) => rebuild(arrays);
+    try {
+      if (backend !== 'eager') {
+        const runner = compiledRunner(
+          flatStep,
+          holder.getState(),
+          inputs.leaves,
+          builders[backend],
+          options,
+        );
+        return { runner, rebuildOutput };
+      }
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      console.warn(`This step runs uncompiled, and slowly, because it uses ${error.message}.`);
+      backend = 'eager';
+    }
+    return { runner: eagerRunner(flatStep), rebuildOutput };
+  };
+
   return {
-    backend: 'eager',
-    run(...inputs) {
-      let output!: OnHost<Output>;
-      state = tf.tidy(() => {
-        const result = step(state, ...toTensors<Inputs>(inputs));
-        output = toArrays(result.output);
-        return (result.state ?? state) as tf.TensorContainer;
-      }) as State;
-      return output;
+    get backend() {
+      return backend;
     },
-    getState: () => toArrays(state),
-    setState: (next) => void (state = toTensors<State>(next)),
-    dispose() {},
+    run(...given) {
+      const inputs = flattenArrays(given);
+      const key = inputs.layout.join();
+      const variant = variants.get(key) ?? specialise(inputs);
+      variants.set(key, variant);
+      if (holder !== variant.runner) variant.runner.setState(holder.getState());
+      holder = variant.runner;
+      return variant.rebuildOutput(variant.runner.run(inputs.leaves));
+    },
+    getState: () => rebuildState(holder.getState()),
+    setState: (state) => holder.setState(checked(flattenArrays(state), stateLayout)),
+    dispose() {
+      for (const { runner } of variants.values()) runner.dispose();
+    },
   };
 }
 
-/** Runs `work` for its shapes alone: tensors are created, and no value is computed. */
+type Rebuild = Flattened<unknown>['rebuild'];
+
+/** Keeps the state until the first run. */
+function stateHolder(initial: readonly NdArray[]): Pick<Runner, 'getState' | 'setState'> {
+  const copies = (arrays: readonly NdArray[]) =>
+    arrays.map(({ shape, values }) => ({ shape, values: values.slice() }));
+  let state = copies(initial);
+  return { getState: () => copies(state), setState: (arrays) => void (state = copies(arrays)) };
+}
+
+function checked<Leaf>({ leaves, layout }: Flattened<Leaf>, expected: readonly string[]): Leaf[] {
+  for (let i = 0; i < Math.max(layout.length, expected.length); i++) {
+    if (layout[i] === expected[i]) continue;
+    throw new Error(
+      `The state must keep its form, but ${expected[i] ?? 'nothing'} became ${layout[i] ?? 'nothing'}.`,
+    );
+  }
+  return leaves;
+}
+
+/** Runs `work` for its shapes alone, where the compiler knows them: no value is computed. */
 export function withoutComputing(work: () => void): void {
-  tf.tidy(work);
+  try {
+    trace(work);
+  } catch (error) {
+    if (!(error instanceof Unsupported)) throw error;
+    tf.tidy(work);
+  }
 }

@@ -35,25 +35,73 @@ function isHostLeaf(node: unknown): node is NdArray | number {
   return node instanceof Object && 'values' in node && ArrayBuffer.isView(node.values);
 }
 
-export function mapArrays(tree: unknown, convert: (array: NdArray, path: string) => unknown) {
-  return mapLeaves(tree, isHostLeaf, (leaf, path) =>
-    convert(typeof leaf === 'number' ? { shape: [], values: Float32Array.of(leaf) } : leaf, path),
-  );
+function asArray(leaf: NdArray | number): NdArray {
+  return typeof leaf === 'number' ? { shape: [], values: Float32Array.of(leaf) } : leaf;
 }
 
-export function mapTensors(tree: unknown, convert: (tensor: tf.Tensor, path: string) => unknown) {
-  return mapLeaves(tree, (node) => node instanceof tf.Tensor, convert);
+const isTensor = (node: unknown) => node instanceof tf.Tensor;
+
+/** A nest taken apart: its leaves in a fixed order, and the way back. */
+export interface Flattened<Leaf> {
+  readonly leaves: Leaf[];
+  /** Names each leaf with its type and shape. */
+  readonly layout: string[];
+  /** The same nest around other leaves. The caller knows which type that makes. */
+  readonly rebuild: <Tree>(leaves: readonly unknown[]) => Tree;
+}
+
+class Slot {
+  constructor(readonly index: number) {}
+}
+
+function flatten<Found, Leaf extends { shape: readonly number[] }>(
+  tree: unknown,
+  isLeaf: (node: unknown) => node is Found,
+  convert: (found: Found) => Leaf,
+  typeOf: (leaf: Leaf) => string,
+): Flattened<Leaf> {
+  const [leaves, layout]: [Leaf[], string[]] = [[], []];
+  const skeleton = mapLeaves(tree, isLeaf, (found, path) => {
+    const leaf = convert(found);
+    layout.push(`${path}: ${typeOf(leaf)} [${leaf.shape.join(', ')}]`);
+    return new Slot(leaves.push(leaf) - 1);
+  });
+  return { leaves, layout, rebuild: rebuilderOf(skeleton) };
+}
+
+function rebuilderOf(skeleton: unknown) {
+  const isSlot = (node: unknown) => node instanceof Slot;
+  return <Tree>(leaves: readonly unknown[]) =>
+    mapLeaves(skeleton, isSlot, (slot) => leaves[slot.index]) as Tree;
+}
+
+export const dtypeOf = ({ values }: NdArray) =>
+  values instanceof Float32Array ? 'float32' : 'int32';
+export const flattenArrays = (tree: unknown) => flatten(tree, isHostLeaf, asArray, dtypeOf);
+export const flattenTensors = (tree: unknown) =>
+  flatten(
+    tree,
+    isTensor,
+    (tensor) => tensor,
+    (tensor) => tensor.dtype,
+  );
+
+export const toTensor = ({ shape, values }: NdArray) => tf.tensor(values.slice(), [...shape]);
+
+/** Booleans become integers. */
+export function toArray(tensor: tf.Tensor): NdArray {
+  const Values = tensor.dtype === 'float32' ? Float32Array : Int32Array;
+  return { shape: tensor.shape, values: new Values(tensor.dataSync()) };
 }
 
 /** Turns each array of a nest into a tensor. */
 export function toTensors<Tree>(arrays: FromHost<Tree>): Tree {
-  return mapArrays(arrays, ({ shape, values }) => tf.tensor(values, [...shape])) as Tree;
+  const { leaves, rebuild } = flattenArrays(arrays);
+  return rebuild(leaves.map(toTensor));
 }
 
-/** Reads each tensor of a nest into an array of its own. Booleans become integers. */
+/** Reads each tensor of a nest into an array of its own. */
 export function toArrays<Tree>(tensors: Tree): OnHost<Tree> {
-  return mapTensors(tensors, (tensor) => {
-    const Values = tensor.dtype === 'float32' ? Float32Array : Int32Array;
-    return { shape: tensor.shape, values: new Values(tensor.dataSync()) };
-  }) as OnHost<Tree>;
+  const { leaves, rebuild } = flattenTensors(tensors);
+  return rebuild(leaves.map(toArray));
 }

@@ -1,0 +1,33 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder, sha256, writeAtomically } from '@siglab/core';
+
+/**
+ * The path of the file that `build` writes for this recipe, built only if the cache lacks it.
+ *
+ * A file is named by its own digest, and an entry named by the recipe's digest points to it. Both
+ * appear whole, so processes can share the cache without locks, and a damaged file is built again.
+ */
+export function cached(recipe: string, extension: string, build: (path: string) => void): string {
+  const folder = join(cacheFolder(), 'kernels');
+  const entry = join(folder, `${sha256(recipe)}.txt`);
+  const pathOf = (digest: string) => join(folder, digest + extension);
+  const isIntact = (digest: string) =>
+    existsSync(pathOf(digest)) && sha256(readFileSync(pathOf(digest))) === digest;
+
+  const known = existsSync(entry) ? readFileSync(entry, 'utf8') : undefined;
+  if (known && isIntact(known)) return pathOf(known);
+
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const workshop = mkdtempSync(join(folder, 'building-'));
+  try {
+    build(join(workshop, `kernels${extension}`));
+    const contents = readFileSync(join(workshop, `kernels${extension}`));
+    const digest = sha256(contents);
+    if (!isIntact(digest)) writeAtomically(pathOf(digest), contents);
+    writeAtomically(entry, digest);
+    return pathOf(digest);
+  } finally {
+    rmSync(workshop, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,237 @@
+import type { Storage } from '../language/buffer.ts';
+import { Expr } from '../language/expression.ts';
+import { axis, strideAlong, termsOf } from '../language/indexing.ts';
+import type { Statement, Write } from '../language/kernel.ts';
+import { constant } from '../language/operators.ts';
+import { substitution } from '../language/rewriting.ts';
+import { nodesOf, writesOf } from '../language/traversal.ts';
+import { combined, identityOf, partsOf, type Reduction } from '../schedule/reductions.ts';
+import { halves, literal, operation, splat, typeName, type Value } from './syntax.ts';
+
+/** What a target supplies to turn scheduled statements into a function of the C family. */
+export interface Dialect {
+  /** The name of each storage's pointer, and of each axis that the function's header defines. */
+  readonly names: ReadonlyMap<Storage | Expr, string>;
+  /** Combines `value` over the threads that share the axis `over`, which is one of `names`. */
+  readonly acrossThreads?: (reduction: Reduction, value: string) => string;
+}
+
+/** The statements as lines of C or CUDA. It makes no choice: the schedule has made them all. */
+export function emitBody(body: readonly Statement[], dialect: Dialect): string[] {
+  const written = new Set(writesOf(body).map((write) => write.storage));
+  const writer = new BodyWriter(dialect, written);
+  writer.statements(body);
+  return writer.lines;
+}
+
+const laneOf = (...nodes: Expr[]) =>
+  nodes.flatMap((node) => node.axes).find((axis) => axis.form.op === 'lane');
+
+const eachLane = (lane: Expr) =>
+  Array.from({ length: lane.extent }, (_, i) => substitution([[lane, constant(i, 'index')]]));
+
+class BodyWriter {
+  readonly lines: string[] = [];
+  /** The variables in sight, by the expression or the text that they hold; one map a block. */
+  private readonly blocks = [new Map<Expr | string, Value>()];
+  private variables = 0;
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly written: ReadonlySet<Storage>,
+  ) {}
+
+  statements(body: readonly Statement[]): void {
+    for (const statement of body) {
+      if (statement.kind === 'keep') {
+        this.values(statement.values);
+      } else if (statement.kind === 'store') {
+        this.reduceTogether(statement.writes.map((write) => write.value));
+        for (const write of statement.writes) this.store(write);
+      } else if (statement.kind === 'loop') {
+        this.loops([statement.counter], () => this.statements(statement.body));
+      } else {
+        const [condition] = this.values([statement.condition]);
+        this.block(`if (${condition.text})`, () => this.statements(statement.body));
+      }
+    }
+  }
+
+  private line(text: string): void {
+    this.lines.push('  '.repeat(this.blocks.length) + text);
+  }
+
+  private block(head: string, write: () => void): void {
+    this.line(`${head} {`);
+    this.blocks.push(new Map());
+    write();
+    this.blocks.pop();
+    this.line('}');
+  }
+
+  private loops([counter, ...inner]: readonly Expr[], write: () => void): void {
+    if (!counter) return write();
+    if (counter.value !== undefined) return this.loops(inner, write);
+    const i = `i${this.variables++}`;
+    this.block(`for (idx ${i} = 0; ${i} < ${counter.extent}; ${i}++)`, () => {
+      this.remember(counter, { text: i, type: 'index', width: 1 });
+      this.loops(inner, write);
+    });
+  }
+
+  private recall(key: Expr | string): Value | undefined {
+    return this.blocks.findLast((block) => block.has(key))?.get(key);
+  }
+
+  private remember(key: Expr | string, value: Value): Value {
+    this.blocks[this.blocks.length - 1].set(key, value);
+    return value;
+  }
+
+  private declare(value: Value): Value {
+    const name = `v${this.variables++}`;
+    this.line(`${typeName(value)} ${name} = ${value.text};`);
+    return { ...value, text: name };
+  }
+
+  private declareOnce(value: Value): Value {
+    return this.recall(value.text) ?? this.remember(value.text, this.declare(value));
+  }
+
+  private values(nodes: readonly Expr[]): Value[] {
+    this.reduceTogether(nodes);
+    return nodes.map((node) => this.value(node));
+  }
+
+  private value(node: Expr): Value {
+    return this.recall(node) ?? this.remember(node, this.compute(node));
+  }
+
+  private compute(node: Expr): Value {
+    const { form, type, args } = node;
+    const lane = laneOf(node);
+    const width = lane?.extent ?? 1;
+    if (form.op === 'constant') return { text: literal(form.value, type), type, width };
+    if (form.op === 'axis') return { text: this.nameOf(node), type, width };
+    const parts = partsOf(node);
+    if (parts)
+      return this.isCollective(parts.over[0]) ? this.collective(parts) : this.values([node])[0];
+    if (form.op === 'linear') return { text: `(${this.offset(node)})`, type, width };
+    if (lane && (form.op === 'load' ? !isContiguous(args, lane) : args[0].type === 'index')) {
+      const elements = this.values(eachLane(lane).map((atLane) => atLane(node)));
+      const text = `(${typeName({ type, width })}){${elements.map((it) => it.text).join(', ')}}`;
+      return this.declareOnce({ text, type, width });
+    }
+    if (form.op === 'load') return this.load(form.storage, args, width);
+    const operands = args.map((arg) => this.value(arg));
+    return this.declareOnce({ text: operation(node, operands, width), type, width });
+  }
+
+  private nameOf(key: Storage | Expr): string {
+    const name = this.dialect.names.get(key);
+    if (!name) throw new Error('A kernel uses an axis outside the loop or reduction that made it.');
+    return name;
+  }
+
+  /** The offset of the first lane. */
+  private offset(index: Expr): string {
+    const { atoms, coefficients, constant } = termsOf(index);
+    const terms = atoms.flatMap((atom, i) => {
+      if (atom.form.op === 'lane') return [];
+      return [this.value(atom).text + (coefficients[i] === 1 ? '' : ` * ${coefficients[i]}`)];
+    });
+    return [...terms, constant].join(' + ');
+  }
+
+  private element(storage: Storage, offset: Expr, width: number): string {
+    const element = `${this.nameOf(storage)}[${this.offset(offset)}]`;
+    return width === 1 ? element : `*(${typeName({ type: storage.type, width })} *)&${element}`;
+  }
+
+  private load(storage: Storage, [offset, guard]: readonly Expr[], width: number): Value {
+    const { type } = storage;
+    let text = this.element(storage, offset, width);
+    if (guard.value === undefined) {
+      text = `${this.value(guard).text} ? ${text} : ${splat(this.value(constant(0, type)), width)}`;
+    }
+    const value = { text, type, width };
+    return this.written.has(storage) ? this.declare(value) : this.declareOnce(value);
+  }
+
+  private store({ storage, offset, value }: Write): void {
+    const lane = laneOf(offset, value);
+    const result = this.value(value);
+    if (!lane || strideAlong(offset, lane) === 1) {
+      const width = lane?.extent ?? 1;
+      return this.line(`${this.element(storage, offset, width)} = ${splat(result, width)};`);
+    }
+    eachLane(lane).forEach((atLane, i) => {
+      const element = result.width === 1 ? result.text : `${result.text}[${i}]`;
+      this.line(`${this.element(storage, atLane(offset), 1)} = ${element};`);
+    });
+  }
+
+  /** Reductions over the same axes share one loop: that is what makes a tile of registers. */
+  private reduceTogether(roots: readonly Expr[]): void {
+    const startsLoop = ({ form }: Expr) => form.op === 'reduce' && !this.isCollective(form.over[0]);
+    const groups = new Map<readonly Expr[], Map<Expr, Reduction>>();
+    for (const node of nodesOf(roots, (it) => !this.recall(it) && !startsLoop(it))) {
+      const parts = partsOf(node);
+      if (!parts || !startsLoop(node) || this.recall(node)) continue;
+      groups.set(
+        parts.over,
+        (groups.get(parts.over) ?? new Map<Expr, Reduction>()).set(node, parts),
+      );
+    }
+    for (const [over, group] of groups) this.reduceInLoop(over, group);
+  }
+
+  private isCollective(axis: Expr): boolean {
+    return axis.form.op === 'lane' || this.dialect.names.has(axis);
+  }
+
+  private reduceInLoop(over: readonly Expr[], group: ReadonlyMap<Expr, Reduction>): void {
+    const members = [...group].map(([node, parts]) => {
+      const width = laneOf(node)?.extent ?? 1;
+      const text = splat(this.value(identityOf(parts)), width);
+      return { node, parts, total: this.declare({ text, type: node.type, width }) };
+    });
+    this.loops(over, () => {
+      this.reduceTogether(members.map(({ parts }) => parts.term));
+      for (const { parts, total } of members) {
+        this.line(`${total.text} = ${this.combine(parts, total, this.value(parts.term)).text};`);
+      }
+    });
+    for (const { node, total } of members) this.remember(node, total);
+  }
+
+  /** Reduces over the lanes of a vector, or over threads. */
+  private collective(parts: Reduction): Value {
+    const [over] = parts.over;
+    const term = this.value(parts.term);
+    const { acrossThreads } = this.dialect;
+    if (over.form.op === 'axis' && acrossThreads) {
+      return this.declare({ ...term, text: acrossThreads(parts, term.text) });
+    }
+    let value = this.declare({ ...term, text: splat(term, over.extent), width: over.extent });
+    while (value.width > 1) {
+      const [low, high] = halves(value).map((half) => this.declare(half));
+      value = this.combine(parts, low, high);
+    }
+    return value;
+  }
+
+  /** One step of a reduction, on values that are already in variables. */
+  private combine({ combine }: Reduction, ...values: Value[]): Value {
+    const standIns = values.map((value) => {
+      const standIn = new Expr(value.type, { op: 'cast' }, [axis(value.width, 'lane')]);
+      this.remember(standIn, value);
+      return standIn;
+    });
+    return this.value(combined(combine, standIns));
+  }
+}
+
+function isContiguous([offset, guard]: readonly Expr[], lane: Expr): boolean {
+  return strideAlong(offset, lane) === 1 && !guard.axes.includes(lane);
+}

@@ -1,0 +1,105 @@
+/** Index arithmetic, kept as linear forms so that strides and bounds can be read off. */
+import { Expr } from './expression.ts';
+import { constant } from './operators.ts';
+
+/** A new counter. One that takes a single value is just the constant 0. */
+export function axis(extent: number, op: 'axis' | 'lane' = 'axis'): Expr {
+  return extent === 1 ? constant(0, 'index') : new Expr('index', { op, extent });
+}
+
+interface Terms {
+  atoms: readonly Expr[];
+  coefficients: readonly number[];
+  constant: number;
+}
+
+export function termsOf(index: Expr): Terms {
+  const { form } = index;
+  if (form.op === 'linear') {
+    return { atoms: index.args, coefficients: form.coefficients, constant: form.constant };
+  }
+  if (form.op === 'constant') return { atoms: [], coefficients: [], constant: form.value };
+  return { atoms: [index], coefficients: [1], constant: 0 };
+}
+
+/** Σ weights[i] · indices[i] + offset. */
+export function linear(indices: readonly Expr[], weights: readonly number[], offset = 0): Expr {
+  const totals = new Map<Expr, number>();
+  indices.forEach((index, i) => {
+    const terms = termsOf(index);
+    offset += weights[i] * terms.constant;
+    terms.atoms.forEach((atom, j) => {
+      const total = (totals.get(atom) ?? 0) + weights[i] * terms.coefficients[j];
+      if (total === 0) totals.delete(atom);
+      else totals.set(atom, total);
+    });
+  });
+  const [atoms, coefficients] = [[...totals.keys()], [...totals.values()]];
+  if (atoms.length === 0) return constant(offset, 'index');
+  if (atoms.length === 1 && coefficients[0] === 1 && offset === 0) return atoms[0];
+  return new Expr('index', { op: 'linear', coefficients, constant: offset }, atoms);
+}
+
+/** The least and greatest values that an index can take. */
+export function boundsOf(index: Expr): [number, number] {
+  const { form, args } = index;
+  switch (form.op) {
+    case 'axis':
+    case 'lane':
+    case 'clamp':
+      return [0, form.extent - 1];
+    case 'mod':
+      return [0, boundsOf(args[1])[0] - 1];
+    case 'div': {
+      const [[low, high], [divisor]] = args.map(boundsOf);
+      return [Math.floor(low / divisor), Math.floor(high / divisor)];
+    }
+    case 'select': {
+      const ends = [...boundsOf(args[1]), ...boundsOf(args[2])];
+      return [Math.min(...ends), Math.max(...ends)];
+    }
+    default: {
+      const terms = termsOf(index);
+      let [low, high] = [terms.constant, terms.constant];
+      terms.atoms.forEach((atom, i) => {
+        const [from, to] = boundsOf(atom);
+        const coefficient = terms.coefficients[i];
+        low += coefficient * (coefficient > 0 ? from : to);
+        high += coefficient * (coefficient > 0 ? to : from);
+      });
+      return [low, high];
+    }
+  }
+}
+
+/** Takes whole multiples of the divisor out first; what is left to divide is never negative. */
+export function divideIndex(op: 'div' | 'mod', index: Expr, divisor: number): Expr {
+  const { atoms, coefficients } = termsOf(index);
+  const whole = linear(
+    atoms,
+    coefficients.map((coefficient) => (coefficient % divisor === 0 ? coefficient / divisor : 0)),
+  );
+  const [low, high] = boundsOf(index.sub(whole.mul(divisor)));
+  const quotient = whole.add(Math.floor(low / divisor));
+  const rest = index.sub(quotient.mul(divisor));
+  if (Math.floor(low / divisor) === Math.floor(high / divisor))
+    return op === 'div' ? quotient : rest;
+  const part = new Expr('index', { op }, [rest, constant(divisor, 'index')]);
+  return op === 'div' ? quotient.add(part) : part;
+}
+
+/** How far an index moves for one step along an axis, or NaN if that is not a constant. */
+export function strideAlong(index: Expr, along: Expr): number {
+  const { atoms, coefficients } = termsOf(index);
+  if (atoms.some((atom) => atom !== along && atom.axes.includes(along))) return NaN;
+  return coefficients[atoms.indexOf(along)] ?? 0;
+}
+
+/** The row-major position in `shape` that a flat index stands for. */
+export function unflatten(flat: Expr, shape: readonly number[]): Expr[] {
+  return stridesOf(shape).map((stride, i) => flat.div(stride).mod(shape[i]));
+}
+
+export function stridesOf(shape: readonly number[]): number[] {
+  return shape.map((_, i) => shape.slice(i + 1).reduce((size, extent) => size * extent, 1));
+}

@@ -1,0 +1,87 @@
+/** The schedule for a processor: vectors, tiles of registers, and one outer loop to share out. */
+import { sizeOf } from '@siglab/core';
+import type { Expr } from '../language/expression.ts';
+import { axis, unflatten } from '../language/indexing.ts';
+import type { Kernel, Statement } from '../language/kernel.ts';
+import { constant } from '../language/operators.ts';
+import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
+import { isReduction, nodesOf, rootsOf } from '../language/traversal.ts';
+import { withMergedAxes } from '../schedule/merging.ts';
+import { unrolled, vectorised, vectorsCovering } from '../schedule/reductions.ts';
+import type { VectorUnit } from './toolchain.ts';
+import { chooseTiling } from './tiling.ts';
+
+/** Enough pieces of a kernel for any usual number of threads to share it evenly. */
+const enoughTasks = 64;
+
+type Binding = readonly [Expr, Expr];
+
+/**
+ * The same kernel with a single axis, of which a call runs any range. With `byExample` that is the
+ * kernel's own first axis.
+ */
+export function scheduleForProcessor(
+  original: Kernel,
+  unit: VectorUnit,
+  byExample: boolean,
+): Kernel {
+  const merged = withMergedAxes(original, byExample ? 1 : 0);
+  const axes = merged.axes.slice(byExample ? 1 : 0);
+  let body = rewriteBody(merged.body, [bottomUp(unrolled)]);
+  const nodes = nodesOf(rootsOf(body));
+  const lanes = unit.bits / (nodes.some((node) => node.type === 'float64') ? 64 : 32);
+  const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers);
+  if (!vectorAxis) {
+    const chains = sizeOf([...spans.values()]) > 2 ? 1 : 4;
+    const isInnermost = (node: Expr) => nodesOf([node]).filter(isReduction).length === 1;
+    body = rewriteBody(body, [
+      bottomUp((node) => (isInnermost(node) ? vectorised(node, lanes, chains) : node)),
+    ]);
+  }
+
+  // A reduction re-reads its panel of the vector operand, so one panel is finished at a time.
+  const others = axes.filter((it) => it !== vectorAxis);
+  const panel = vectorAxis ? [vectorAxis] : [];
+  const order = nodes.some(isReduction) ? [...panel, ...others] : [...others, ...panel];
+  const spanOf = (it: Expr) => spans.get(it) ?? 1;
+  const tileCounts = order.map((it) => Math.ceil(it.extent / spanOf(it)));
+
+  let shared = 0;
+  while (!byExample && shared < order.length && sizeOf(tileCounts.slice(0, shared)) < enoughTasks) {
+    shared++;
+  }
+  const task = byExample ? merged.axes[0] : axis(sizeOf(tileCounts.slice(0, shared)));
+  const taskPosition = unflatten(task, tileCounts.slice(0, shared));
+
+  const nest = (depth: number, copies: Binding[][]): Statement[] => {
+    if (depth === order.length) return rewriteBody(body, copies.map(substitution));
+    const current = order[depth];
+    const span = spanOf(current);
+    const tile = (start: Expr, count: number) => {
+      const indices = vectorsCovering(count, current === vectorAxis ? lanes : 1).map((it) =>
+        start.add(it.start).add(axis(it.width, 'lane')),
+      );
+      // The vectors of one row are neighbours in the code, so they share that row's operands.
+      const extended = copies.flatMap((copy) =>
+        indices.map((index): Binding[] => [...copy, [current, index]]),
+      );
+      const transposed = indices.flatMap((_, i) =>
+        copies.map((_copy, j) => extended[j * indices.length + i]),
+      );
+      return nest(depth + 1, current === vectorAxis ? extended : transposed);
+    };
+    const whole = Math.floor(current.extent / span);
+    const remainder = current.extent % span;
+    const last = remainder > 0 ? tile(constant(whole * span, 'index'), remainder) : [];
+    if (depth >= shared) {
+      const counter = axis(whole);
+      return [{ kind: 'loop', counter, body: tile(counter.mul(span), span) }, ...last];
+    }
+    const position = taskPosition[depth];
+    return [
+      { kind: 'when', condition: position.less(whole), body: tile(position.mul(span), span) },
+      { kind: 'when', condition: position.equal(whole), body: last },
+    ];
+  };
+  return { name: original.name, axes: [task], body: nest(0, [[]]) };
+}

@@ -1,0 +1,149 @@
+/** Turns a traced step into kernels. */
+import {
+  type Buffer,
+  buffer,
+  constant,
+  type Expr,
+  type Kernel,
+  kernel,
+  temporary,
+  when,
+} from '@siglab/compute';
+import { liveNodes, placeNodes } from './fusion.ts';
+import type { Node, Reader } from './graph.ts';
+
+export interface Lowered {
+  readonly kernels: readonly Kernel[];
+  /** The nodes that take their values from outside. */
+  readonly sources: readonly Node[];
+  readonly bufferOf: (source: Node) => Buffer;
+  readonly outputs: readonly Buffer[];
+}
+
+const storedType = ({ dtype }: Node) => (dtype === 'bool' ? 'int32' : dtype);
+
+function copy(from: Buffer, to: Buffer): Kernel {
+  return kernel('copy', to.shape, (...position) => to.set(position, from.at(...position)));
+}
+
+function border(
+  whole: Buffer,
+  begin: readonly number[],
+  inner: readonly number[],
+  fill: number,
+): Kernel {
+  return kernel('border', whole.shape, (...position) => {
+    const outside = position.reduce(
+      (any, index, i) => any.or(index.less(begin[i])).or(index.greaterEqual(begin[i] + inner[i])),
+      constant(0, 'bool'),
+    );
+    when(outside, () => whole.set(position, fill));
+  });
+}
+
+/** `updates` pairs a source with the value that it takes once everything else is computed. */
+export function lower(
+  outputs: readonly Node[],
+  updates: readonly (readonly [Node, Node])[],
+): Lowered {
+  const changes = updates.filter(([source, next]) => source !== next);
+  const results = [...outputs, ...changes.map(([, next]) => next)];
+  const nodes = liveNodes(results);
+  const placements = placeNodes(nodes, results);
+
+  const buffers = new Map<Node, Buffer>();
+  const allocate = (node: Node): Buffer => {
+    const placement = placements.get(node);
+    if (placement?.kind === 'alias') return bufferOf(node.inputs[0]).reshape(node.shape);
+    if (placement?.kind === 'piece') return windowOf(placement.of, placement.index);
+    return (node.kind === 'source' ? buffer : temporary)(node.shape, storedType(node));
+  };
+  const bufferOf = (node: Node): Buffer => {
+    const result = buffers.get(node) ?? allocate(node);
+    buffers.set(node, result);
+    return result;
+  };
+  const windowOf = (whole: Node, index: number) =>
+    bufferOf(whole).window(
+      whole.kind === 'pieces' ? whole.begins[index] : [],
+      whole.inputs[index].shape,
+    );
+
+  const compute = (node: Node, position: readonly Expr[]): Expr => {
+    const readers = node.inputs.map(readerOf);
+    if (node.kind === 'map')
+      return node.element(
+        readers.map((read) => read(position)),
+        position,
+      );
+    if (node.kind === 'reduce') return node.element(readers, position);
+    if (node.kind === 'contract') return node.element(node.inputs.map(bufferOf), position);
+    if (node.kind === 'view' || node.kind === 'reshape') return readers[0](node.locate(position));
+    throw new Error(`${node.name} is always stored.`);
+  };
+  // One position is one array all the way down a chain of maps, so shared values stay shared.
+  const known = new WeakMap<readonly Expr[], Map<Node, Expr>>();
+  const readerOf =
+    (node: Node): Reader =>
+    (position) => {
+      const values = known.get(position) ?? new Map<Node, Expr>();
+      known.set(position, values);
+      const isInline = placements.get(node)?.kind === 'inline';
+      const value =
+        values.get(node) ??
+        (isInline
+          ? compute(node, position)
+          : bufferOf(node)
+              .at(...position)
+              .as(node.dtype));
+      values.set(node, value);
+      return value;
+    };
+
+  const kernelsOf = (node: Node): Kernel[] => {
+    const { kind } = placements.get(node) ?? {};
+    if (node.kind === 'source' || kind === 'inline' || kind === 'alias') return [];
+    const target = bufferOf(node);
+    if (node.kind !== 'pieces') {
+      return [
+        kernel(nameOf(node), node.shape, (...position) =>
+          target.set(position, compute(node, position).as(storedType(node))),
+        ),
+      ];
+    }
+    const copies = node.inputs.flatMap((input, index) => {
+      const placement = placements.get(input);
+      const isInPlace =
+        placement?.kind === 'piece' && placement.of === node && placement.index === index;
+      return isInPlace ? [] : [copy(bufferOf(input), windowOf(node, index))];
+    });
+    if (node.fill === undefined) return copies;
+    return [...copies, border(target, node.begins[0], node.inputs[0].shape, node.fill)];
+  };
+  /** A kernel is named for the reduction that it holds, or else for its last operation. */
+  const nameOf = (node: Node): string => {
+    const fused = new Set([node]);
+    for (const { inputs } of fused)
+      for (const it of inputs) if (placements.get(it)?.kind === 'inline') fused.add(it);
+    return ([...fused].find((it) => it.kind === 'reduce' || it.kind === 'contract') ?? node).name;
+  };
+
+  const kernels = nodes.flatMap(kernelsOf);
+  const copied = (node: Node, allocator: typeof buffer) => {
+    const target = allocator(node.shape, storedType(node));
+    kernels.push(copy(bufferOf(node), target));
+    return target;
+  };
+  const outputBuffers = outputs.map((node) => copied(node, buffer));
+  // A next value that is itself a source must be saved before any source is overwritten.
+  const nextValues = changes.map(([, next]) =>
+    bufferOf(next).storage.temporary ? bufferOf(next) : copied(next, temporary),
+  );
+  changes.forEach(([source], i) => kernels.push(copy(nextValues[i], bufferOf(source))));
+  return {
+    kernels,
+    sources: nodes.filter((node) => node.kind === 'source'),
+    bufferOf,
+    outputs: outputBuffers,
+  };
+}

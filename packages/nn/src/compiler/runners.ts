@@ -1,0 +1,102 @@
+/** The two ways to run a step for one set of input shapes. Both hold their own copy of the state. */
+import type { Buffer, Builder, BuildOptions, Program } from '@siglab/compute';
+import { type NdArray, sizeOf } from '@siglab/core';
+import { tf } from '../tensorflow.ts';
+import { type Node, node } from './graph.ts';
+import { lower } from './lowering.ts';
+import { nodeOf, tensorOf, trace } from './tracing.ts';
+import { dtypeOf, toArray, toTensor } from './trees.ts';
+
+/** A step on flat lists of tensors. */
+export type FlatStep = (
+  state: tf.Tensor[],
+  inputs: tf.Tensor[],
+) => { state: tf.Tensor[]; outputs: tf.Tensor[] };
+
+export interface Runner {
+  run(inputs: readonly NdArray[]): NdArray[];
+  getState(): NdArray[];
+  setState(state: readonly NdArray[]): void;
+  dispose(): void;
+}
+
+export function eagerRunner(step: FlatStep): Runner {
+  let state: tf.Tensor[] = [];
+  const replaceState = (next: tf.Tensor[]) => {
+    const previous = state;
+    state = next.map((tensor) => tf.keep(tensor.clone()));
+    tf.dispose(previous);
+  };
+  return {
+    run(inputs) {
+      let outputs: NdArray[] = [];
+      tf.tidy(() => {
+        const result = step(state, inputs.map(toTensor));
+        outputs = result.outputs.map(toArray);
+        replaceState(result.state);
+      });
+      return outputs;
+    },
+    getState: () => state.map(toArray),
+    setState: (arrays) => tf.tidy(() => replaceState(arrays.map(toTensor))),
+    dispose: () => replaceState([]),
+  };
+}
+
+export function compiledRunner(
+  step: FlatStep,
+  stateArrays: readonly NdArray[],
+  inputArrays: readonly NdArray[],
+  build: Builder,
+  options: BuildOptions,
+): Runner {
+  const toSource = (array: NdArray) =>
+    node('input', array.shape, dtypeOf(array), [], { kind: 'source' });
+  const [stateNodes, inputNodes] = [stateArrays.map(toSource), inputArrays.map(toSource)];
+  const { kernels, sources, bufferOf, outputs } = trace(() => {
+    const result = step(stateNodes.map(tensorOf), inputNodes.map(tensorOf));
+    return lower(
+      result.outputs.map(nodeOf),
+      stateNodes.map((it, i) => [it, nodeOf(result.state[i])]),
+    );
+  });
+  const program = build(kernels, { ...options, batch: batchOf(inputNodes).map(bufferOf) });
+  for (const source of sources) {
+    if (source.kind === 'source' && source.values) program.write(bufferOf(source), source.values);
+  }
+  return runnerOn(program, stateNodes.map(bufferOf), inputNodes.map(bufferOf), outputs);
+}
+
+/** The inputs that are as long as the largest one, which is taken to be a batch of examples. */
+function batchOf(inputs: readonly Node[]): Node[] {
+  const [largest] = inputs.toSorted((a, b) => sizeOf(b.shape) - sizeOf(a.shape));
+  return inputs.filter(({ shape }) => shape.length > 0 && shape[0] === largest.shape[0]);
+}
+
+/** Kept apart so that its closures do not keep the graph alive. */
+function runnerOn(
+  program: Program,
+  state: readonly Buffer[],
+  inputs: readonly Buffer[],
+  outputs: readonly Buffer[],
+): Runner {
+  const write = (buffers: readonly Buffer[], arrays: readonly NdArray[]) =>
+    buffers.forEach((buffer, i) => program.write(buffer, arrays[i].values));
+  const read = (buffer: Buffer): NdArray => {
+    const values = program.read(buffer);
+    return {
+      shape: buffer.shape,
+      values: values instanceof Float64Array ? Float32Array.from(values) : values,
+    };
+  };
+  return {
+    run(arrays) {
+      write(inputs, arrays);
+      program.run();
+      return outputs.map(read);
+    },
+    getState: () => state.map(read),
+    setState: (arrays) => write(state, arrays),
+    dispose: () => program.dispose(),
+  };
+}
