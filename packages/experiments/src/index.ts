@@ -11,3 +11,6 @@ export {
   type Table,
   type TrialContext,
 } from './study.ts';
+export * from './training/index.ts';
+export { radio } from './studies/radio/index.ts';
+export { radioLesson } from './studies/radio/lesson.ts';

@@ -1,7 +1,8 @@
 import { choose } from '../choices.ts';
 import type { Study } from '../study.ts';
+import { radio } from './radio/index.ts';
 
-export const studies: readonly Study[] = [];
+export const studies: readonly Study[] = [radio];
 
 export function studyNamed(name: string): Study {
   const names = studies.map((study) => study.name);

@@ -1,0 +1,68 @@
+import { radioSignalSchema } from '@siglab/datasets';
+import { attentionSeparatorSchema } from '@siglab/models';
+import { z } from 'zod';
+import { modelFormat, trainingSchema } from '../../training/index.ts';
+
+/** Validation and test frames have this many symbols, and are scored less a margin at each end. */
+export const scoredFrame = { symbols: 256, marginSymbols: 8 };
+
+const snrDb = z.number().min(-20).max(100).default(20);
+
+const framesSchema = z
+  .object({
+    trainingSymbols: z.int().min(8).max(65_536).default(32).describe("a training frame's length"),
+    marginSymbols: z
+      .int()
+      .min(0)
+      .max(64)
+      .default(2)
+      .describe('left out of the loss at each end of a training frame'),
+    trainingSnrDb: snrDb.describe('in training and validation'),
+    testSnrDb: snrDb.describe('in the test'),
+    validation: z.int().min(1).max(10_000).default(32).describe('frames scored after each epoch'),
+    test: z.int().min(1).max(1_000_000).default(1056).describe('frames scored at the end'),
+  })
+  .refine((frames) => 2 * frames.marginSymbols < frames.trainingSymbols, {
+    path: ['marginSymbols'],
+    error: 'The two margins leave nothing of a training frame. Lower it or raise trainingSymbols.',
+  });
+
+const settingsSchema = z.object({
+  method: z
+    .enum(['network', 'mixture'])
+    .default('network')
+    .describe('a trained separator, or no separation'),
+  signal: radioSignalSchema.prefault({}),
+  frames: framesSchema.prefault({}),
+  network: attentionSeparatorSchema.prefault({}),
+  loss: z
+    .enum(['split', 'complex'])
+    .default('complex')
+    .describe('SI-SNR of I and of Q, as in the paper, or of the complex signal'),
+  training: trainingSchema.prefault({}),
+});
+export type RadioConfig = z.infer<typeof settingsSchema>;
+
+const limitGigabytes = 64;
+
+export const radioConfigSchema = settingsSchema.superRefine((config, context) => {
+  const gigabytes = featureGigabytes(config);
+  if (gigabytes <= limitGigabytes) return;
+  context.addIssue({
+    code: 'custom',
+    path: ['training', 'batch'],
+    message: `A step would hold about ${Math.ceil(gigabytes)} GB of features (limit ${limitGigabytes} GB). Lower training.batch, frames.trainingSymbols or network.channels.`,
+  });
+});
+
+/** The backward pass needs some five float32 feature maps of each unit. */
+function featureGigabytes({ signal, frames, network, training }: RadioConfig): number {
+  const positions = (frames.trainingSymbols * signal.samplesPerSymbol) / network.stride;
+  const map = training.batch * positions * 2 * network.channels * 4;
+  return (5 * network.blocks * network.units * map) / 1e9;
+}
+
+export const radioModel = modelFormat(
+  'radio',
+  settingsSchema.pick({ signal: true, network: true }),
+);

@@ -1,0 +1,94 @@
+import { digestOf } from '@siglab/core';
+import { defineStudy, type Figure } from '../../study.ts';
+import { radioConfigSchema } from './config.ts';
+import { radioTrial } from './trial.ts';
+
+const constellations = (source: number): Figure => ({
+  kind: 'scatter',
+  title: `Source ${source} at the receiver, before and after separation`,
+  x: 'in-phase',
+  y: 'quadrature',
+  panels: ['mixture', 'paper', 'improved'].map((row) => ({
+    label: row,
+    row,
+    array: `constellation-${source}`,
+  })),
+});
+
+export const radio = defineStudy({
+  name: 'radio',
+  title: 'Separation of co-frequency radio signals',
+  config: radioConfigSchema,
+  profiles: {
+    quick: {
+      seeds: 1,
+      settings: {
+        frames: { validation: 8, test: 256 },
+        network: { channels: 32, kernel: 16, stride: 8, blocks: 2, units: 2 },
+        training: { steps: 2000, batch: 8, learningRate: 5e-3 },
+      },
+    },
+    standard: {
+      seeds: 3,
+      settings: {
+        network: { channels: 48, kernel: 16, stride: 8, blocks: 2, units: 3 },
+        training: { steps: 6000, batch: 16, learningRate: 3e-3, epochs: 20, patience: 20 },
+      },
+    },
+    paper: {
+      seeds: 3,
+      settings: {
+        frames: { trainingSymbols: 128, validation: 256 },
+        training: {
+          steps: 200_000,
+          batch: 16,
+          learningRate: 3e-4,
+          schedule: 'halving',
+          epochs: 100,
+        },
+      },
+    },
+  },
+  metrics: {
+    siSnrDb: { label: 'SI-SNR (dB)', better: 'higher' },
+    ber: { label: 'BER', better: 'lower' },
+  },
+  data: ({ signal, frames }) => ({
+    name: `generated ${signal.modulations.join(' + ')}, ${signal.protocol} protocol, tested at ${frames.testSnrDb} dB`,
+    digest: digestOf({ signal, frames }),
+  }),
+  trial: radioTrial,
+  tables: {
+    separation: {
+      title: 'Two QPSK signals on one carrier',
+      settings: {
+        signal: { modulations: ['QPSK', 'QPSK'], protocol: 'fixed' },
+        frames: { testSnrDb: 20 },
+      },
+      rows: {
+        mixture: {
+          settings: { method: 'mixture' },
+          note: 'No separation: the matched filter alone.',
+        },
+        paper: {
+          settings: { method: 'network', network: { unit: 'paper' }, loss: 'split' },
+          note: 'The unit and the loss as published. The sizes and the training budget are ours.',
+        },
+        improved: {
+          settings: { method: 'network', network: { unit: 'improved' }, loss: 'complex' },
+          note: 'A PReLU in each unit and a complex loss, on the same budget.',
+        },
+      },
+      figures: [
+        constellations(1),
+        constellations(2),
+        {
+          kind: 'curves',
+          title: 'Learning curves',
+          history: 'validation',
+          label: 'validation SI-SNR (dB)',
+        },
+      ],
+    },
+  },
+});
