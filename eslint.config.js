@@ -54,7 +54,7 @@ export default defineConfig(
   },
   {
     files: ['packages/**/*.ts', 'tools/**/*.ts'],
-    ignores: ['**/*.test.ts'],
+    ignores: ['**/*.test.ts', '**/*.test-support.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/await-thenable': 'error',

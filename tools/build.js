@@ -21,7 +21,7 @@ export async function currentBuild(root = join(import.meta.dirname, '..')) {
 function sourceDigest(root) {
   const sources = fs
     .readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => /(?<!\.test)\.(ts|js|json)$/.test(name))
+    .filter((name) => /(?<!\.test|\.test-support)\.(ts|js|json)$/.test(name))
     .map((name) => join('packages', name));
   const hash = createHash('sha256').update(fs.readFileSync(import.meta.filename));
   for (const name of [...sources.sort(), ...lockFiles, 'tsconfig.json']) {
@@ -52,11 +52,11 @@ async function build(root) {
  * @param {string} root
  * @param {string} outdir
  */
-async function bundle(root, outdir) {
+export async function bundle(root, outdir, entry = 'packages/siglab/src/cli/main.ts') {
   const esbuild = await import('esbuild');
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: ['packages/siglab/src/cli/main.ts'],
+    entryPoints: [entry],
     outdir,
     bundle: true,
     splitting: true,

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 import { join } from 'node:path';
-import { sha256 } from '@siglab/core';
+import { codeHash, projectRoot } from '@siglab/core';
 import { z } from 'zod';
 
 export const codeSchema = z.object({
@@ -34,25 +34,9 @@ export function currentMachine(): Machine {
   };
 }
 
-/** This file runs from packages/tracking/src, or bundled with its libraries in dist/<build>. */
 export function currentCode(): Code {
-  const bundled = import.meta.filename.endsWith('.js');
-  const root = join(import.meta.dirname, bundled ? '../..' : '../../..');
-  const running = bundled
-    ? codeFilesIn(import.meta.dirname)
-    : [...codeFilesIn(join(root, 'packages')), join(root, 'package-lock.json')];
-  return {
-    version: JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version,
-    hash: sha256(...running.map((path) => readFileSync(path))),
-    git: gitState(root),
-  };
-}
-
-function codeFilesIn(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((name) => /(?<!\.test)\.[jt]s$/.test(name))
-    .sort()
-    .map((name) => join(folder, name));
+  const { version } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'));
+  return { version, hash: codeHash(), git: gitState(projectRoot) };
 }
 
 export function gitState(root: string): Code['git'] {
