@@ -1,6 +1,6 @@
 export { runTables, runTrial, type TablesOptions, type TrialOptions } from './run-study.ts';
 export type { Monitor } from './runner.ts';
-export { describeSettings, isGroup, type SettingDescription } from './settings.ts';
+export { describeSettings, isGroup, mergeSettings, type SettingDescription } from './settings.ts';
 export { studies, studyNamed } from './studies/index.ts';
 export {
   defineStudy,

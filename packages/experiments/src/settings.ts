@@ -55,16 +55,17 @@ export function mergeSettings(study: Study, ...layers: (object | undefined)[]): 
 export function toConfig(study: Study, settings: FlatSettings): Record<string, unknown> {
   const result = study.config.safeParse(nest(Object.entries(settings)));
   if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
+  const [{ code, path, message }] = result.error.issues;
   const where = `${path.join('.')}.`;
   const setting = describeSettings(study).find(({ key }) => where.startsWith(`${key}.`));
   const reason = message.replace(/\.$/, '');
   if (!setting) throw new BadInputError(`These ${study.name} settings do not fit: ${reason}.`);
   const { key } = setting;
   const value = key in settings ? settings[key] : setting.default;
+  // A study's own check names its own remedy.
+  const remedy = code === 'custom' ? '' : ` The default is ${show(setting.default)}.`;
   throw new BadInputError(
-    `${key} = ${show(value)} does not suit ${study.name}. ${reason}. ` +
-      `The default is ${show(setting.default)}.`,
+    `${key} = ${show(value)} does not suit ${study.name}. ${reason}.${remedy}`,
   );
 }
 

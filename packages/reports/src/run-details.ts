@@ -2,7 +2,7 @@ import type { Run } from '@siglab/tracking';
 import { stringify } from 'yaml';
 import { html, type Markup } from './html.ts';
 import type { ResultTable } from './results.ts';
-import { formatNumber, statusOf } from './wording.ts';
+import { statusOf } from './wording.ts';
 
 /** Every run of a table, folded away until it is asked for. */
 export function runDetails({ rows }: ResultTable): Markup {
@@ -15,7 +15,7 @@ export function runDetails({ rows }: ResultTable): Markup {
 function describeRun(row: string, run: Run): Markup {
   const { outcome, data, code, machine } = run;
   const scores = Object.entries(outcome?.metrics ?? {}).map(
-    ([name, value]) => `${name} ${formatNumber(value)}`,
+    ([name, value]) => `${name} ${value.toPrecision(4)}`,
   );
   const commit =
     code.git && `commit ${short(code.git.commit)}${code.git.dirty ? ' with edits' : ''}`;

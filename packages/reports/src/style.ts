@@ -24,8 +24,8 @@ export const style = new Markup(`<style>
   svg { display: block; max-width: 100%; height: auto; }
   .curves svg { width: 34rem; }
   .scatter > div { display: grid; gap: 0.8rem 0.3rem;
-    grid-template-columns: repeat(auto-fill, minmax(clamp(9rem, 23%, 12rem), 1fr)); }
-  .panel { font-size: 0.875rem; text-align: center; }
+    grid-template-columns: repeat(auto-fit, minmax(clamp(9rem, 23%, 12rem), 1fr)); }
+  .panel { max-width: 17rem; font-size: 0.875rem; text-align: center; text-indent: 18%; }
   .panel svg { width: 100%; }
   .strip { display: grid; grid-template-columns: minmax(5rem, 1fr) 4fr; gap: 0.5rem;
     align-items: center; max-width: 42rem; margin-bottom: 2px; font-size: 0.875rem; }

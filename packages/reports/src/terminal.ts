@@ -18,7 +18,7 @@ export function toText(results: Results): string {
 }
 
 /** Indented lines, with the first column flush left and the others flush right. */
-export function alignColumns(rows: string[][]): string {
+function alignColumns(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number) =>
     column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);

@@ -3,24 +3,15 @@ import type { Summary } from '@siglab/statistics';
 import type { Metric, Run } from '@siglab/tracking';
 import { distinct, type Results, type ResultTable } from './results.ts';
 
-const fourFigures = new Intl.NumberFormat('en', {
-  maximumSignificantDigits: 4,
-  useGrouping: false,
-});
-
-export function formatNumber(value: number): string {
-  return value !== 0 && Math.abs(value) < 1e-4 ? value.toExponential(2) : fourFigures.format(value);
-}
-
-/** Enough decimals for four figures of a column's largest mean and two of its smallest. */
+/** Four figures of a column's largest mean. Among rates, also two figures of the smallest. */
 function decimalsFor(column: Summary[]): number {
-  const magnitudes = column
+  const exponents = column
     .map(({ mean }) => Math.floor(Math.log10(Math.abs(mean))))
     .filter(Number.isFinite);
-  if (magnitudes.length === 0) return 0;
-  const forLargest = Math.max(0, 3 - Math.max(...magnitudes));
-  const forSmallest = Math.min(1 - Math.min(...magnitudes), forLargest + 3);
-  return forLargest > 3 ? Math.min(Math.max(forLargest, forSmallest), 12) : forLargest;
+  if (exponents.length === 0) return 0;
+  const [smallest, largest] = [Math.min(...exponents), Math.max(...exponents)];
+  if (largest >= 0) return Math.max(0, 3 - largest);
+  return Math.min(12, Math.max(3 - largest, 1 - smallest));
 }
 
 function formatSummary({ mean, std, n }: Summary, decimals: number): string {
@@ -28,8 +19,8 @@ function formatSummary({ mean, std, n }: Summary, decimals: number): string {
   return n === 1 ? mean.toFixed(decimals) : `${mean.toFixed(decimals)} ± ${std.toFixed(decimals)}`;
 }
 
-export function headingOf({ label, better }: Metric): string {
-  return `${label} ${better === 'higher' ? '↑' : '↓'}`;
+function headingOf({ label, better }: Metric): string {
+  return `${label}\u00a0${better === 'higher' ? '↑' : '↓'}`;
 }
 
 /** The header, then each row: its name, its metrics and its number of seeds. */

@@ -37,7 +37,7 @@ export async function drawCurves(
       point: points.length <= 30 * rows.length && { size: 18 },
     },
     encoding: {
-      x: { field: 'step', type: 'quantitative', title: 'Training step', axis: { tickCount: 6 } },
+      x: { field: 'step', type: 'quantitative', title: 'training step', axis: { tickCount: 6 } },
       y: { field: 'value', type: 'quantitative', title: label, scale: { zero: false } },
       color: { field: 'row', title: null, scale: { domain: rows, range: colours } },
       detail: { field: 'seed' },
