@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder, sha256, writeAtomically } from '@siglab/core';
 
@@ -19,6 +27,7 @@ export function cached(recipe: string, extension: string, build: (path: string) 
   if (known && isIntact(known)) return pathOf(known);
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  removeOldFiles(folder);
   const workshop = mkdtempSync(join(folder, 'building-'));
   try {
     build(join(workshop, `kernels${extension}`));
@@ -29,5 +38,15 @@ export function cached(recipe: string, extension: string, build: (path: string) 
     return pathOf(digest);
   } finally {
     rmSync(workshop, { recursive: true, force: true });
+  }
+}
+
+const keptMs = 30 * 24 * 3600 * 1000;
+
+/** Whatever is still in use is simply built again. */
+function removeOldFiles(folder: string): void {
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    const builtMs = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - builtMs > keptMs) rmSync(path, { recursive: true, force: true });
   }
 }

@@ -10,10 +10,11 @@ export interface Program {
   /** A copy of what the buffer holds. */
   read(buffer: Buffer): Values;
   dispose(): void;
-  readonly bytes: number;
 }
 
 export interface BuildOptions {
+  /** The processor, unless this says `cuda`. */
+  device?: 'native' | 'cuda';
   /** All cores by default. The result does not depend on it. */
   threads?: number;
   /** The widest vectors to use, where the processor has them. */
@@ -22,15 +23,27 @@ export interface BuildOptions {
   batch?: readonly Buffer[];
 }
 
-export type Builder = (kernels: readonly Kernel[], options?: BuildOptions) => Program;
+/** Everything that was decided about some kernels, as JSON data. */
+export interface Plan {
+  readonly source: string;
+  /** Where each storage that outlives a run starts, in bytes. */
+  readonly offsets: readonly number[];
+}
 
-/** The storage behind a buffer that a caller may read or write whole. */
-export function exposedStorage({ storage, shape }: Buffer, length = storage.size): Storage {
-  if (storage.temporary) throw new Error('A temporary buffer holds nothing between runs.');
-  if (length !== storage.size) {
-    throw new RangeError(`A buffer of [${shape.join()}] was given ${length} values.`);
-  }
-  return storage;
+/** A program's one block of memory, and the way to run it. */
+export interface Executable {
+  write(offset: number, values: Values): void;
+  read(offset: number, into: Values): void;
+  run(): void;
+  dispose(): void;
+}
+
+/** A kind of device, set up with its options. */
+export interface Target<OwnPlan extends Plan = Plan> {
+  /** All that a plan depends on, besides the kernels. */
+  readonly identity: unknown;
+  plan(kernels: readonly Kernel[], lasting: readonly Storage[]): OwnPlan;
+  load(plan: OwnPlan): Executable;
 }
 
 export function checkFits(bytes: number, available: number, place: string): void {

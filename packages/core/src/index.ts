@@ -1,4 +1,5 @@
 export { type NdArray, sizeOf, zeros } from './array.ts';
+export { codeHash, projectRoot } from './code.ts';
 export { digestOf, sha256 } from './digest.ts';
 export { BadInputError } from './errors.ts';
 export { cacheFolder, dataFolder, homeFolder, writeAtomically } from './files.ts';

@@ -14,6 +14,10 @@ export interface Dialect {
   readonly names: ReadonlyMap<Storage | Expr, string>;
   /** Combines `value` over the threads that share the axis `over`, which is one of `names`. */
   readonly acrossThreads?: (reduction: Reduction, value: string) => string;
+  /** Whether four float32 neighbours, where aligned, move as one of CUDA's `float4`. */
+  readonly hasQuads?: boolean;
+  /** A line to put before the innermost loop of this many reductions. */
+  readonly innerLoopHint?: (reductions: number) => string;
 }
 
 /** The statements as lines of C or CUDA. It makes no choice: the schedule has made them all. */
@@ -47,7 +51,8 @@ class BodyWriter {
         this.values(statement.values);
       } else if (statement.kind === 'store') {
         this.reduceTogether(statement.writes.map((write) => write.value));
-        for (const write of statement.writes) this.store(write);
+        for (let done = 0; done < statement.writes.length;)
+          done += this.store(statement.writes.slice(done, done + 4));
       } else if (statement.kind === 'loop') {
         this.loops([statement.counter], () => this.statements(statement.body));
       } else {
@@ -69,13 +74,14 @@ class BodyWriter {
     this.line('}');
   }
 
-  private loops([counter, ...inner]: readonly Expr[], write: () => void): void {
+  private loops([counter, ...inner]: readonly Expr[], write: () => void, hint?: string): void {
     if (!counter) return write();
     if (counter.value !== undefined) return this.loops(inner, write);
+    if (hint && inner.length === 0) this.line(hint);
     const i = `i${this.variables++}`;
     this.block(`for (idx ${i} = 0; ${i} < ${counter.extent}; ${i}++)`, () => {
       this.remember(counter, { text: i, type: 'index', width: 1 });
-      this.loops(inner, write);
+      this.loops(inner, write, hint);
     });
   }
 
@@ -88,9 +94,9 @@ class BodyWriter {
     return value;
   }
 
-  private declare(value: Value): Value {
+  private declare(value: Value, type = typeName(value)): Value {
     const name = `v${this.variables++}`;
-    this.line(`${typeName(value)} ${name} = ${value.text};`);
+    this.line(`${type} ${name} = ${value.text};`);
     return { ...value, text: name };
   }
 
@@ -150,6 +156,13 @@ class BodyWriter {
 
   private load(storage: Storage, [offset, guard]: readonly Expr[], width: number): Value {
     const { type } = storage;
+    const place = this.placeInQuad(storage, offset);
+    if (place !== undefined && guard.value !== undefined && !this.written.has(storage)) {
+      const text = `*(float4 *)&${this.element(storage, offset.sub(place), 1)}`;
+      const quad =
+        this.recall(text) ?? this.remember(text, this.declare({ text, type, width }, 'float4'));
+      return { text: `${quad.text}.${'xyzw'[place]}`, type, width };
+    }
     let text = this.element(storage, offset, width);
     if (guard.value === undefined) {
       text = `${this.value(guard).text} ? ${text} : ${splat(this.value(constant(0, type)), width)}`;
@@ -158,7 +171,26 @@ class BodyWriter {
     return this.written.has(storage) ? this.declare(value) : this.declareOnce(value);
   }
 
-  private store({ storage, offset, value }: Write): void {
+  /** Where an element lies among four aligned ones, if that is the same on every pass. */
+  private placeInQuad(storage: Storage, offset: Expr): number | undefined {
+    return this.dialect.hasQuads && storage.type === 'float32' ? offset.mod(4).value : undefined;
+  }
+
+  /** Stores the first of the writes, or all four as a quad, and returns how many. */
+  private store(writes: readonly Write[]): number {
+    const [{ storage, offset }] = writes;
+    const follows = (write: Write, i: number) =>
+      write.storage === storage && this.offset(write.offset) === this.offset(offset.add(i));
+    if (writes.length < 4 || this.placeInQuad(storage, offset) !== 0 || !writes.every(follows)) {
+      this.storeOne(writes[0]);
+      return 1;
+    }
+    const values = writes.map((write) => this.value(write.value).text).join(', ');
+    this.line(`*(float4 *)&${this.element(storage, offset, 1)} = make_float4(${values});`);
+    return 4;
+  }
+
+  private storeOne({ storage, offset, value }: Write): void {
     const lane = laneOf(offset, value);
     const result = this.value(value);
     if (!lane || strideAlong(offset, lane) === 1) {
@@ -196,12 +228,23 @@ class BodyWriter {
       const text = splat(this.value(identityOf(parts)), width);
       return { node, parts, total: this.declare({ text, type: node.type, width }) };
     });
-    this.loops(over, () => {
+    const accumulate = () => {
       this.reduceTogether(members.map(({ parts }) => parts.term));
-      for (const { parts, total } of members) {
-        this.line(`${total.text} = ${this.combine(parts, total, this.value(parts.term)).text};`);
+      // A sum of products is added one at a time, so that each becomes a fused multiply-add.
+      const terms = members.map(({ parts }) =>
+        parts.combine === 'add' ? addendsOf(parts.term) : [parts.term],
+      );
+      for (let round = 0; terms.some((it) => round < it.length); round++) {
+        members.forEach(({ parts, total }, i) => {
+          if (round >= terms[i].length) return;
+          const before = this.declare(total);
+          this.line(
+            `${total.text} = ${this.combine(parts, before, this.value(terms[i][round])).text};`,
+          );
+        });
       }
-    });
+    };
+    this.loops(over, accumulate, this.dialect.innerLoopHint?.(members.length));
     for (const { node, total } of members) this.remember(node, total);
   }
 
@@ -230,6 +273,11 @@ class BodyWriter {
     });
     return this.value(combined(combine, standIns));
   }
+}
+
+function addendsOf(node: Expr): Expr[] {
+  const isSumOfProducts = node.form.op === 'add' && node.args[1].form.op === 'mul';
+  return isSumOfProducts ? [...addendsOf(node.args[0]), node.args[1]] : [node];
 }
 
 function isContiguous([offset, guard]: readonly Expr[], lane: Expr): boolean {

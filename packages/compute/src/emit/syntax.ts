@@ -8,6 +8,12 @@ export interface Value {
   readonly width: number;
 }
 
+export const scalarTypes = { f32: 'float', f64: 'double', i32: 'int', i64: 'long long' };
+
+/** A function's name, which shows a kernel's own in a profile. */
+export const identifier = (prefix: string, number: number, label: string) =>
+  `${prefix}${number}_${label.replace(/\W+/g, '_').slice(0, 80)}`;
+
 const scalarNames = { float32: 'f32', float64: 'f64', int32: 'i32', bool: 'i32', index: 'idx' };
 
 export function typeName({ type, width }: Pick<Value, 'type' | 'width'>): string {

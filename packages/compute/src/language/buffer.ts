@@ -12,6 +12,8 @@ export interface Storage {
   readonly type: NumberType;
   readonly size: number;
   readonly temporary: boolean;
+  /** A promise that no element is written twice in a run, so its writers need no order. */
+  readonly writtenOnce?: boolean;
 }
 
 export const bytesOf = ({ type, size }: Storage) => size * arrayTypes[type].BYTES_PER_ELEMENT;
@@ -32,10 +34,12 @@ export class Buffer {
   /** Like `at`, but zero outside the shape. */
   atOrZero(...indices: Operand[]): Expr {
     const position = this.position(indices);
-    const inside = position.reduce(
-      (all, index, i) => all.and(index.greaterEqual(0)).and(index.less(this.shape[i])),
-      constant(1, 'bool'),
-    );
+    let inside = constant(1, 'bool');
+    position.forEach((index, i) => {
+      const [low, high] = boundsOf(index);
+      if (low < 0) inside = inside.and(index.greaterEqual(0));
+      if (high >= this.shape[i]) inside = inside.and(index.less(this.shape[i]));
+    });
     return recordRead(load(this.storage, linear(position, this.strides, this.start), inside));
   }
 
@@ -97,8 +101,12 @@ export function buffer(shape: readonly number[], type: NumberType = 'float32'): 
 }
 
 /** Memory that carries values between the kernels of one run, and is shared out otherwise. */
-export function temporary(shape: readonly number[], type: NumberType = 'float32'): Buffer {
-  return new Buffer({ type, size: sizeOf(shape), temporary: true }, shape);
+export function temporary(
+  shape: readonly number[],
+  type: NumberType = 'float32',
+  { writtenOnce = false } = {},
+): Buffer {
+  return new Buffer({ type, size: sizeOf(shape), temporary: true, writtenOnce }, shape);
 }
 
 export function load(storage: Storage, offset: Expr, guard = constant(1, 'bool')): Expr {

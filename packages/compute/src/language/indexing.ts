@@ -13,28 +13,33 @@ interface Terms {
   constant: number;
 }
 
+const none: readonly never[] = [];
+const unit = [1];
+
 export function termsOf(index: Expr): Terms {
   const { form } = index;
   if (form.op === 'linear') {
     return { atoms: index.args, coefficients: form.coefficients, constant: form.constant };
   }
-  if (form.op === 'constant') return { atoms: [], coefficients: [], constant: form.value };
-  return { atoms: [index], coefficients: [1], constant: 0 };
+  if (form.op === 'constant') return { atoms: none, coefficients: none, constant: form.value };
+  return { atoms: [index], coefficients: unit, constant: 0 };
 }
 
 /** Σ weights[i] · indices[i] + offset. */
 export function linear(indices: readonly Expr[], weights: readonly number[], offset = 0): Expr {
-  const totals = new Map<Expr, number>();
-  indices.forEach((index, i) => {
-    const terms = termsOf(index);
+  // Compiling spends more time here than anywhere else, so these are plain loops.
+  const atoms: Expr[] = [];
+  const coefficients: number[] = [];
+  for (let i = 0; i < indices.length; i++) {
+    const terms = termsOf(indices[i]);
     offset += weights[i] * terms.constant;
-    terms.atoms.forEach((atom, j) => {
-      const total = (totals.get(atom) ?? 0) + weights[i] * terms.coefficients[j];
-      if (total === 0) totals.delete(atom);
-      else totals.set(atom, total);
-    });
-  });
-  const [atoms, coefficients] = [[...totals.keys()], [...totals.values()]];
+    for (let j = 0; j < terms.atoms.length && weights[i] !== 0; j++) {
+      let at = atoms.indexOf(terms.atoms[j]);
+      if (at < 0) at = atoms.push(terms.atoms[j]) - 1;
+      coefficients[at] = (coefficients[at] ?? 0) + weights[i] * terms.coefficients[j];
+      if (coefficients[at] === 0) [atoms, coefficients].forEach((list) => list.splice(at, 1));
+    }
+  }
   if (atoms.length === 0) return constant(offset, 'index');
   if (atoms.length === 1 && coefficients[0] === 1 && offset === 0) return atoms[0];
   return new Expr('index', { op: 'linear', coefficients, constant: offset }, atoms);
@@ -48,6 +53,8 @@ export function boundsOf(index: Expr): [number, number] {
     case 'lane':
     case 'clamp':
       return [0, form.extent - 1];
+    case 'constant':
+      return [form.value, form.value];
     case 'mod':
       return [0, boundsOf(args[1])[0] - 1];
     case 'div': {
@@ -101,5 +108,7 @@ export function unflatten(flat: Expr, shape: readonly number[]): Expr[] {
 }
 
 export function stridesOf(shape: readonly number[]): number[] {
-  return shape.map((_, i) => shape.slice(i + 1).reduce((size, extent) => size * extent, 1));
+  const strides = shape.map(() => 1);
+  for (let i = shape.length - 2; i >= 0; i--) strides[i] = strides[i + 1] * shape[i + 1];
+  return strides;
 }

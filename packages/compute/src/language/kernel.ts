@@ -64,9 +64,12 @@ export function kernel(
 }
 
 function withoutNeedlessKeeps(body: readonly Statement[], written: Set<Storage>): Statement[] {
-  const isChanging = ({ form }: Expr) => form.op === 'load' && written.has(form.storage);
+  const isChanging = (node: Expr): boolean =>
+    node.form.op === 'load'
+      ? written.has(node.form.storage)
+      : node.form.op === 'reduce' && nodesOf(node.args).some(isChanging);
   return body
-    .filter((statement) => statement.kind !== 'keep' || nodesOf(statement.values).some(isChanging))
+    .filter((statement) => statement.kind !== 'keep' || statement.values.some(isChanging))
     .map((statement) =>
       'body' in statement
         ? { ...statement, body: withoutNeedlessKeeps(statement.body, written) }

@@ -23,9 +23,9 @@ export function toExpr(operand: Operand, type: Type): Expr {
   throw new TypeError(`Expected ${type}, but got ${operand.type}. Convert it with as().`);
 }
 
-function alike(...operands: Operand[]): Expr[] {
-  const type = operands.find((operand) => operand instanceof Expr)?.type ?? 'float32';
-  return operands.map((operand) => toExpr(operand, type));
+function alike(a: Operand, b: Operand): [Expr, Expr] {
+  const type = a instanceof Expr ? a.type : b instanceof Expr ? b.type : 'float32';
+  return [toExpr(a, type), toExpr(b, type)];
 }
 
 const folds: Record<Operator, (a: number, b: number) => number | boolean> = {
@@ -53,9 +53,9 @@ const folds: Record<Operator, (a: number, b: number) => number | boolean> = {
   atan2: Math.atan2,
 };
 
-export function apply(op: Operator, ...operands: Operand[]): Expr {
-  const args = alike(...operands);
-  const [a, b = a] = args;
+export function apply(op: Operator, first: Operand, second?: Operand): Expr {
+  const [a, b] = alike(first, second ?? first);
+  const args = second === undefined ? [a] : [a, b];
   const type = op === 'less' || op === 'lessEqual' || op === 'equal' ? 'bool' : a.type;
   const simpler = a.type === 'index' ? applyToIndices(op, a, b) : withoutIdentity(op, a, b);
   if (simpler) return simpler;

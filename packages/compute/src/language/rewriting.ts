@@ -29,7 +29,7 @@ function rebuild(node: Expr, args: Expr[]): Expr {
     case 'bits':
       return new Expr(node.type, form, args);
     default:
-      return apply(form.op, ...args);
+      return apply(form.op, args[0], args[1]);
   }
 }
 

@@ -22,27 +22,35 @@ export function outerReductions(roots: readonly Expr[]): Expr[] {
   return nodesOf(roots, (node) => !isReduction(node)).filter(isReduction);
 }
 
-export function statementsOf(body: readonly Statement[]): Statement[] {
-  return body.flatMap((statement) =>
-    'body' in statement ? [statement, ...statementsOf(statement.body)] : [statement],
-  );
+export function statementsOf(body: readonly Statement[], found: Statement[] = []): Statement[] {
+  for (const statement of body) {
+    found.push(statement);
+    if ('body' in statement) statementsOf(statement.body, found);
+  }
+  return found;
 }
 
 export function writesOf(body: readonly Statement[]): Write[] {
-  return statementsOf(body).flatMap((statement) => ('writes' in statement ? statement.writes : []));
+  const writes = [];
+  for (const it of statementsOf(body)) if (it.kind === 'store') writes.push(...it.writes);
+  return writes;
 }
 
 export function conditionsOf(body: readonly Statement[]): Expr[] {
-  return statementsOf(body).flatMap((it) => (it.kind === 'when' ? [it.condition] : []));
+  return statementsOf(body)
+    .filter((it) => it.kind === 'when')
+    .map((it) => it.condition);
 }
 
 /** The expressions that the statements evaluate. */
 export function rootsOf(body: readonly Statement[]): Expr[] {
-  return statementsOf(body).flatMap((statement) => {
-    if (statement.kind === 'store') return statement.writes.flatMap((it) => [it.offset, it.value]);
-    if (statement.kind === 'keep') return statement.values;
-    return statement.kind === 'when' ? [statement.condition] : [];
-  });
+  const roots = [];
+  for (const it of statementsOf(body)) {
+    if (it.kind === 'store') for (const write of it.writes) roots.push(write.offset, write.value);
+    if (it.kind === 'keep') roots.push(...it.values);
+    if (it.kind === 'when') roots.push(it.condition);
+  }
+  return roots;
 }
 
 export interface Access {
@@ -54,14 +62,23 @@ export interface Access {
 }
 
 export function readsAmong(nodes: readonly Expr[]): Access[] {
-  return nodes.flatMap(({ form, args: [offset, guard] }) =>
-    form.op === 'load' ? [{ storage: form.storage, offset, guard, isWrite: false }] : [],
-  );
+  const reads = [];
+  for (const { form, args } of nodes) {
+    if (form.op !== 'load') continue;
+    reads.push({ storage: form.storage, offset: args[0], guard: args[1], isWrite: false });
+  }
+  return reads;
 }
 
-export function accessesOf(body: readonly Statement[]): Access[] {
-  const writes = writesOf(body).map(({ storage, offset }) => ({ storage, offset, isWrite: true }));
-  return [...writes, ...readsAmong(nodesOf(rootsOf(body)))];
+const knownAccesses = new WeakMap<readonly Statement[], readonly Access[]>();
+
+export function accessesOf(body: readonly Statement[]): readonly Access[] {
+  const accesses = knownAccesses.get(body) ?? [
+    ...writesOf(body).map(({ storage, offset }) => ({ storage, offset, isWrite: true })),
+    ...readsAmong(nodesOf(rootsOf(body))),
+  ];
+  knownAccesses.set(body, accesses);
+  return accesses;
 }
 
 export const extentsOf = (axes: readonly Expr[]) => axes.map((axis) => axis.extent);

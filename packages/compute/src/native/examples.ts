@@ -3,20 +3,15 @@
  * example at a time, which keeps that example in the cache and needs no waiting between kernels.
  */
 import { sizeOf } from '@siglab/core';
-import { type Buffer, bytesOf, load, type Storage, temporary } from '../language/buffer.ts';
+import { type Buffer, bytesOf, load, type Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
-import { axis, linear, strideAlong, stridesOf } from '../language/indexing.ts';
+import { axis, strideAlong } from '../language/indexing.ts';
 import { type Kernel, reduction } from '../language/kernel.ts';
 import { select } from '../language/operators.ts';
 import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
-import {
-  type Access,
-  accessesOf,
-  conditionsOf,
-  extentsOf,
-  outerReductions,
-} from '../language/traversal.ts';
-import { combined, partsOf } from '../schedule/reductions.ts';
+import { type Access, accessesOf, conditionsOf, extentsOf } from '../language/traversal.ts';
+import { combined } from '../schedule/reductions.ts';
+import { soleReductionOf, splitReduction } from '../schedule/splitting.ts';
 
 export interface Classified {
   readonly kernel: Kernel;
@@ -96,42 +91,22 @@ function splitAxis(original: Expr, examples: number) {
 
 /** A reduction over the batch, as one kernel that totals each group and one that joins the groups. */
 function splitOverExamples(kernel: Kernel, examples: number): [Kernel, Kernel] | undefined {
-  const [statement, ...others] = kernel.body;
-  if (statement?.kind !== 'store' || others.length > 0) return undefined;
-  const [node, ...more] = outerReductions([statement.writes[0].value]);
-  const parts = node && partsOf(node);
-  if (!parts || more.length > 0 || node.type === 'index' || node.type === 'bool') return undefined;
-  const { combine, over, term } = parts;
+  const sole = soleReductionOf(kernel);
+  if (!sole) return undefined;
+  const { combine, over, term } = sole;
   // With few terms in each example, the totals would cost more to write than to compute.
   if (over[0].extent % examples !== 0 || sizeOf(extentsOf(over)) < 16 * examples) return undefined;
 
   const { example, within, rewrite } = splitAxis(over[0], examples);
-  const groupSize = groupSizeOf(examples);
-  const shape = [Math.ceil(examples / groupSize), ...extentsOf(kernel.axes)];
-  const { storage } = temporary(shape, node.type);
-  const offsetIn = (group: Expr) => linear([group, ...kernel.axes], stridesOf(shape));
-
-  const offset = offsetIn(example.div(groupSize));
   const own = reduction(combine, [...within, ...over.slice(1)], rewrite(term));
-  const value = select(
-    example.mod(groupSize).equal(0),
-    own,
-    combined(combine, [load(storage, offset), own]),
-  );
-  const group = axis(shape[0]);
-  const total = reduction(combine, [group], load(storage, offsetIn(group)));
-  const finish = bottomUp(
-    (it) => (it === node ? total : it),
-    (it) => it.args.length > 0,
-  );
-  return [
-    {
-      name: `${kernel.name} by group`,
-      axes: [example, ...kernel.axes],
-      body: [{ kind: 'store', writes: [{ storage, offset, value }] }],
-    },
-    { ...kernel, body: rewriteBody(kernel.body, [finish]) },
-  ];
+  const groupSize = groupSizeOf(examples);
+  const startsGroup = example.mod(groupSize).equal(0);
+  return splitReduction(kernel, sole, {
+    axes: [example],
+    part: example.div(groupSize),
+    parts: Math.ceil(examples / groupSize),
+    value: (earlier) => select(startsGroup, own, combined(combine, [earlier, own])),
+  });
 }
 
 /** The kernel with the given storages each replaced by one that holds a single example. */

@@ -8,8 +8,8 @@ import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
 import { isReduction, nodesOf, rootsOf } from '../language/traversal.ts';
 import { withMergedAxes } from '../schedule/merging.ts';
 import { unrolled, vectorised, vectorsCovering } from '../schedule/reductions.ts';
+import { chooseTiling } from '../schedule/tiling.ts';
 import type { VectorUnit } from './toolchain.ts';
-import { chooseTiling } from './tiling.ts';
 
 /** Enough pieces of a kernel for any usual number of threads to share it evenly. */
 const enoughTasks = 64;

@@ -1,6 +1,6 @@
 /** Turns scheduled kernels into the source of one C library. */
 import { emitBody } from '../emit/body.ts';
-import { typeName } from '../emit/syntax.ts';
+import { identifier, scalarTypes, typeName } from '../emit/syntax.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
 import type { Kernel } from '../language/kernel.ts';
@@ -11,10 +11,8 @@ export interface Routine {
   readonly parameters: readonly Storage[];
 }
 
-const scalars = { f32: 'float', f64: 'double', i32: 'int', i64: 'long long' };
-
 function prelude(): string[] {
-  const types = Object.entries(scalars).flatMap(([name, type]) => [
+  const types = Object.entries(scalarTypes).flatMap(([name, type]) => [
     `typedef ${type} ${name};`,
     ...[2, 4, 8, 16].map(
       (width) =>
@@ -94,9 +92,7 @@ void run(const Task *tasks, int count, const Call *calls, void **pointers, int p
 }`;
 
 export function librarySource(routines: readonly Routine[]): string {
-  const names = routines.map(
-    ({ kernel }, i) => `k${i}_${kernel.name.replace(/\W+/g, '_').slice(0, 60)}`,
-  );
+  const names = routines.map(({ kernel }, i) => identifier('k', i, kernel.name));
   return [
     ...prelude(),
     ...routines.flatMap((routine, i) => routineSource(routine, names[i])),

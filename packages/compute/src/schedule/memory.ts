@@ -1,12 +1,19 @@
 import { bytesOf, type Storage } from '../language/buffer.ts';
 
 export interface Layout {
-  readonly offsets: ReadonlyMap<Storage, number>;
   readonly bytes: number;
+  readonly has: (storage: Storage) => boolean;
+  readonly offsetOf: (storage: Storage) => number;
 }
 
-/** Whole cache lines, and an odd number of them, so that neighbours fall in different cache sets. */
-const paddedBytes = (storage: Storage) => (Math.ceil(bytesOf(storage) / 64) | 1) * 64;
+/** In bytes: one cache line of a GPU, and two of a processor. */
+export const alignment = 128;
+
+/** An odd number of lines, so that neighbours fall in different cache sets. */
+function paddedBytes(storage: Storage): number {
+  const lines = Math.ceil(bytesOf(storage) / alignment);
+  return (lines + 1 - (lines % 2)) * alignment;
+}
 
 /**
  * Places storages in one block of memory, given those in use at each moment. A temporary one gives
@@ -37,5 +44,5 @@ export function planMemory(moments: readonly (readonly Storage[])[]): Layout {
       bytes = Math.max(bytes, start + size);
     }
   });
-  return { offsets, bytes };
+  return { bytes, has: (it) => offsets.has(it), offsetOf: (it) => offsets.get(it) ?? NaN };
 }

@@ -1,4 +1,3 @@
-import { buildNative } from '@siglab/compute';
 import type { NdArray } from '@siglab/core';
 import { tf } from '../tensorflow.ts';
 import { Unsupported } from './graph.ts';
@@ -19,10 +18,8 @@ export type Step<State, Inputs extends unknown[], Output> = (
 ) => { state?: State; output: Output };
 
 /** `eager` is stock TensorFlow.js: slow, and the oracle for the others. */
-export const backends = ['native', 'eager'] as const;
+export const backends = ['native', 'cuda', 'eager'] as const;
 export type Backend = (typeof backends)[number];
-
-const builders = { native: buildNative };
 
 export interface CompileOptions {
   backend?: Backend;
@@ -71,13 +68,10 @@ export function compile<State, Inputs extends unknown[], Output>(
     const rebuildOutput: Rebuild = (arrays) => rebuild(arrays);
     try {
       if (backend !== 'eager') {
-        const runner = compiledRunner(
-          flatStep,
-          holder.getState(),
-          inputs.leaves,
-          builders[backend],
-          options,
-        );
+        const runner = compiledRunner(flatStep, holder.getState(), inputs.leaves, {
+          ...options,
+          device: backend,
+        });
         return { runner, rebuildOutput };
       }
     } catch (error) {
@@ -132,7 +126,7 @@ function checked<Leaf>({ leaves, layout }: Flattened<Leaf>, expected: readonly s
 /** Runs `work` for its shapes alone, where the compiler knows them: no value is computed. */
 export function withoutComputing(work: () => void): void {
   try {
-    trace(work);
+    trace(() => work());
   } catch (error) {
     if (!(error instanceof Unsupported)) throw error;
     tf.tidy(work);

@@ -1,5 +1,5 @@
 /** A traced step: each tensor is a node that says how one of its elements comes from its inputs. */
-import { type Buffer, constant, type Expr, linear, stridesOf, unflatten } from '@siglab/compute';
+import { type Buffer, constant, type Expr, linear, stridesOf } from '@siglab/compute';
 import { type NdArray, sizeOf } from '@siglab/core';
 
 export type DType = 'float32' | 'int32' | 'bool';
@@ -157,14 +157,18 @@ export function reshape(x: Node, shape: Shape): Node {
   const base = x.kind === 'reshape' ? x.inputs[0] : x;
   if (sameShape(base.shape, shape)) return base;
   if (base.uniform !== undefined) return filled(shape, x.dtype, base.uniform);
-  const locate = (position: readonly Expr[]) =>
-    unflatten(linear(position, stridesOf(shape)), base.shape);
-  // Splitting an axis keeps indices linear. Merging axes needs the input laid out in memory.
-  const boundaries = new Set([sizeOf(shape), 1, ...stridesOf(shape)]);
-  const merges = stridesOf(base.shape).some((stride) => !boundaries.has(stride));
-  return once(`reshape ${shape.join()}`, [base], () =>
-    node('reshape', shape, x.dtype, [base], { kind: 'reshape', locate, merges }),
-  );
+  return once(`reshape ${shape.join()}`, [base], () => {
+    const [from, to] = [stridesOf(base.shape), stridesOf(shape)];
+    // Splitting an axis keeps indices linear. Merging axes needs the input laid out in memory.
+    const merges = from.some(
+      (stride) => stride > 1 && stride < sizeOf(shape) && !to.includes(stride),
+    );
+    const weights = from.map((stride, i) =>
+      to.map((it) => (it >= stride && it < stride * base.shape[i] ? it / stride : 0)),
+    );
+    const locate = (position: readonly Expr[]) => weights.map((row) => linear(position, row));
+    return node('reshape', shape, x.dtype, [base], { kind: 'reshape', locate, merges });
+  });
 }
 
 export function transpose(x: Node, order: readonly number[]): Node {

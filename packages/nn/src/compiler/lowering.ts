@@ -1,7 +1,6 @@
 /** Turns a traced step into kernels. */
 import {
   type Buffer,
-  buffer,
   constant,
   type Expr,
   type Kernel,
@@ -12,15 +11,17 @@ import {
 import { liveNodes, placeNodes } from './fusion.ts';
 import type { Node, Reader } from './graph.ts';
 
-export interface Lowered {
-  readonly kernels: readonly Kernel[];
-  /** The nodes that take their values from outside. */
-  readonly sources: readonly Node[];
-  readonly bufferOf: (source: Node) => Buffer;
-  readonly outputs: readonly Buffer[];
+/** What a step computes, and the buffers through which it meets the outside. */
+export interface Graph {
+  readonly sources: ReadonlyMap<Node, Buffer>;
+  readonly outputs: readonly (readonly [Node, Buffer])[];
+  /** Each pairs a source with the value that it takes once everything else is computed. */
+  readonly updates: readonly (readonly [Node, Node])[];
 }
 
-const storedType = ({ dtype }: Node) => (dtype === 'bool' ? 'int32' : dtype);
+export const storedType = ({ dtype }: Node) => (dtype === 'bool' ? 'int32' : dtype);
+
+const scratchFor = (node: Node) => temporary(node.shape, storedType(node), { writtenOnce: true });
 
 function copy(from: Buffer, to: Buffer): Kernel {
   return kernel('copy', to.shape, (...position) => to.set(position, from.at(...position)));
@@ -41,22 +42,18 @@ function border(
   });
 }
 
-/** `updates` pairs a source with the value that it takes once everything else is computed. */
-export function lower(
-  outputs: readonly Node[],
-  updates: readonly (readonly [Node, Node])[],
-): Lowered {
+export function lower({ sources, outputs, updates }: Graph): Kernel[] {
   const changes = updates.filter(([source, next]) => source !== next);
-  const results = [...outputs, ...changes.map(([, next]) => next)];
+  const results = [...outputs.map(([node]) => node), ...changes.map(([, next]) => next)];
   const nodes = liveNodes(results);
   const placements = placeNodes(nodes, results);
 
-  const buffers = new Map<Node, Buffer>();
+  const buffers = new Map(sources);
   const allocate = (node: Node): Buffer => {
     const placement = placements.get(node);
     if (placement?.kind === 'alias') return bufferOf(node.inputs[0]).reshape(node.shape);
     if (placement?.kind === 'piece') return windowOf(placement.of, placement.index);
-    return (node.kind === 'source' ? buffer : temporary)(node.shape, storedType(node));
+    return scratchFor(node);
   };
   const bufferOf = (node: Node): Buffer => {
     const result = buffers.get(node) ?? allocate(node);
@@ -129,21 +126,13 @@ export function lower(
   };
 
   const kernels = nodes.flatMap(kernelsOf);
-  const copied = (node: Node, allocator: typeof buffer) => {
-    const target = allocator(node.shape, storedType(node));
-    kernels.push(copy(bufferOf(node), target));
-    return target;
-  };
-  const outputBuffers = outputs.map((node) => copied(node, buffer));
+  for (const [node, target] of outputs) kernels.push(copy(bufferOf(node), target));
   // A next value that is itself a source must be saved before any source is overwritten.
-  const nextValues = changes.map(([, next]) =>
-    bufferOf(next).storage.temporary ? bufferOf(next) : copied(next, temporary),
-  );
-  changes.forEach(([source], i) => kernels.push(copy(nextValues[i], bufferOf(source))));
-  return {
-    kernels,
-    sources: nodes.filter((node) => node.kind === 'source'),
-    bufferOf,
-    outputs: outputBuffers,
-  };
+  const nextValues = changes.map(([, next]) => {
+    if (bufferOf(next).storage.temporary) return bufferOf(next);
+    const saved = scratchFor(next);
+    kernels.push(copy(bufferOf(next), saved));
+    return saved;
+  });
+  return [...kernels, ...changes.map(([source], i) => copy(nextValues[i], bufferOf(source)))];
 }

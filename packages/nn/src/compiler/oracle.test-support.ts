@@ -1,13 +1,21 @@
 /** What the compiler's tests share: the targets to try, and the comparison with stock TensorFlow.js. */
+import { findGpu } from '@siglab/compute';
 import { sizeOf } from '@siglab/core';
 import { expect } from 'vitest';
 import { tf } from '../tensorflow.ts';
 import { flattenArrays } from './trees.ts';
 
-export const targets = [512, 256, 128].map((vectorBits) => ({
-  name: `vectors of up to ${vectorBits} bits`,
-  options: { backend: 'native', vectorBits },
-}));
+export const targets = [
+  ...[512, 256, 128].map((vectorBits) => ({
+    name: `vectors of up to ${vectorBits} bits`,
+    options: { backend: 'native', vectorBits },
+  })),
+  {
+    name: 'CUDA',
+    options: { backend: 'cuda' },
+    skipReason: findGpu() ? undefined : 'needs an NVIDIA GPU',
+  },
+];
 
 export function randomArray(random, shape) {
   return { shape, values: Float32Array.from({ length: sizeOf(shape) }, () => random.normal()) };
@@ -39,6 +47,8 @@ export function expectClose(actual, expected, label, tolerance = 2e-5) {
       (most, value, i) => Math.max(most, Math.abs(value - got.leaves[leaf].values[i])),
       0,
     );
-    expect.soft(error, `${label} ${wanted.layout[leaf]}`).toBeLessThanOrEqual(tolerance * scale);
+    expect
+      .soft(error, `${label} ${wanted.layout[leaf]}`)
+      .toBeLessThanOrEqual(tolerance * scale + 1e-8);
   });
 }

@@ -1,9 +1,9 @@
 /** The two ways to run a step for one set of input shapes. Both hold their own copy of the state. */
-import type { Buffer, Builder, BuildOptions, Program } from '@siglab/compute';
+import { type Buffer, buffer, buildCached, type BuildOptions, type Program } from '@siglab/compute';
 import { type NdArray, sizeOf } from '@siglab/core';
 import { tf } from '../tensorflow.ts';
 import { type Node, node } from './graph.ts';
-import { lower } from './lowering.ts';
+import { lower, storedType } from './lowering.ts';
 import { nodeOf, tensorOf, trace } from './tracing.ts';
 import { dtypeOf, toArray, toTensor } from './trees.ts';
 
@@ -47,24 +47,37 @@ export function compiledRunner(
   step: FlatStep,
   stateArrays: readonly NdArray[],
   inputArrays: readonly NdArray[],
-  build: Builder,
   options: BuildOptions,
 ): Runner {
   const toSource = (array: NdArray) =>
     node('input', array.shape, dtypeOf(array), [], { kind: 'source' });
-  const [stateNodes, inputNodes] = [stateArrays.map(toSource), inputArrays.map(toSource)];
-  const { kernels, sources, bufferOf, outputs } = trace(() => {
-    const result = step(stateNodes.map(tensorOf), inputNodes.map(tensorOf));
-    return lower(
-      result.outputs.map(nodeOf),
-      stateNodes.map((it, i) => [it, nodeOf(result.state[i])]),
-    );
+  const [state, inputs] = [stateArrays.map(toSource), inputArrays.map(toSource)];
+  const { next, outputs, transcript } = trace((transcript) => {
+    transcript.record(`start with ${state.length}`, [...state, ...inputs]);
+    const result = step(state.map(tensorOf), inputs.map(tensorOf));
+    const [next, outputs] = [result.state.map(nodeOf), result.outputs.map(nodeOf)];
+    transcript.record('end', [...next, ...outputs]);
+    return { next, outputs, transcript };
   });
-  const program = build(kernels, { ...options, batch: batchOf(inputNodes).map(bufferOf) });
-  for (const source of sources) {
-    if (source.kind === 'source' && source.values) program.write(bufferOf(source), source.values);
+
+  const bufferFor = (it: Node) => buffer(it.shape, storedType(it));
+  const sources = new Map(transcript.sources.map((it) => [it, bufferFor(it)]));
+  const buffersOf = (nodes: readonly Node[]) => nodes.flatMap((it) => sources.get(it) ?? []);
+  const outputBuffers = outputs.map(bufferFor);
+  const describe = () =>
+    lower({
+      sources,
+      outputs: outputs.map((it, i) => [it, outputBuffers[i]]),
+      updates: state.map((it, i) => [it, next[i]]),
+    });
+  const program = buildCached(
+    { key: transcript.digest(), buffers: [...sources.values(), ...outputBuffers], describe },
+    { ...options, batch: buffersOf(batchOf(inputs)) },
+  );
+  for (const [source, target] of sources) {
+    if (source.kind === 'source' && source.values) program.write(target, source.values);
   }
-  return runnerOn(program, stateNodes.map(bufferOf), inputNodes.map(bufferOf), outputs);
+  return runnerOn(program, buffersOf(state), buffersOf(inputs), outputBuffers);
 }
 
 /** The inputs that are as long as the largest one, which is taken to be a batch of examples. */

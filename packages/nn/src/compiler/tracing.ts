@@ -2,9 +2,11 @@
 import { tf } from '../tensorflow.ts';
 import { filled, type Node, node, once, type Shape, supportedType, Unsupported } from './graph.ts';
 import { operations } from './operations/index.ts';
+import { Transcript } from './transcript.ts';
 
 const backendName = 'siglab-trace';
 const nodes = new WeakMap<object, Node>();
+let transcript = new Transcript();
 
 function constantNode(values: tf.backend_util.BackendValues, shape: Shape, type: string): Node {
   const dtype = supportedType(type);
@@ -62,12 +64,11 @@ function register(): void {
         it ? [[key, nodeOf(it)] as const] : [],
       );
       const inputs = Object.fromEntries(given);
-      const key =
-        name +
-        JSON.stringify(attributes, (_, it: unknown) => (typeof it === 'number' ? String(it) : it));
+      const key = name + Object.entries(attributes ?? {}).join();
       const result = once(key, Object.values(inputs), () =>
         operations[name]({ name, inputs, attributes }),
       );
+      transcript.record(key + Object.keys(inputs).join(), Object.values(inputs), [result].flat());
       return Array.isArray(result) ? result.map(describe) : describe(result);
     };
     tf.registerKernel({ kernelName: name, backendName, kernelFunc });
@@ -82,19 +83,34 @@ function refuseRandomNumbers(): never {
   );
 }
 
+/** The stock gradients of these two multiply by a tensor of ones, filled in on the host. */
+const spreadingGradients = [tf.Sum, tf.Mean].map((kernelName): tf.GradConfig => ({
+  ...tf.getGradient(kernelName),
+  gradFunc(dy, [x], { axis }) {
+    const axes = tf.util.parseAxisParam(axis as number | number[], x.shape);
+    const kept = [dy].flat()[0].reshape(x.shape.map((it, i) => (axes.includes(i) ? 1 : it)));
+    const share = () => (kernelName === tf.Mean ? kept.div(x.size / kept.size) : kept);
+    return { x: () => share().broadcastTo(x.shape) };
+  },
+}));
+
 /** Runs `work` with tensors that have shapes and no values. Throws `Unsupported` if it must. */
-export function trace<Result>(work: () => Result): Result {
+export function trace<Result>(work: (transcript: Transcript) => Result): Result {
   tf.backend();
   const [previous, { random }] = [tf.getBackend(), Math];
   // Switching between backends that start synchronously takes effect at once.
   void tf.setBackend(backendName);
   Math.random = refuseRandomNumbers;
+  const stockGradients = spreadingGradients.map((it) => tf.getGradient(it.kernelName));
+  spreadingGradients.forEach(tf.registerGradient);
   tf.engine().startScope();
   try {
-    return work();
+    return work(transcript);
   } finally {
     tf.engine().endScope();
+    stockGradients.forEach(tf.registerGradient);
     Math.random = random;
+    transcript = new Transcript();
     void tf.setBackend(previous);
   }
 }

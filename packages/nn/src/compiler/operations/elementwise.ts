@@ -1,7 +1,7 @@
 import * as math from '@siglab/compute';
 import { constant, type Expr, select } from '@siglab/compute';
 import { tf } from '../../tensorflow.ts';
-import { broadcast, type DType, map, type Node, supportedType } from '../graph.ts';
+import { type DType, map, type Node, supportedType } from '../graph.ts';
 import type { Call, Operation, Operations } from './operation.ts';
 
 type Element = (...values: Expr[]) => Expr;
@@ -76,12 +76,7 @@ export const elementwiseOperations: Operations = {
   Add: numeric((a, b) => a.add(b)),
   AddN: numeric((...terms) => terms.reduce((a, b) => a.add(b))),
   Sub: numeric((a, b) => a.sub(b)),
-  Multiply: (call) => {
-    const { a, b } = call.inputs;
-    return a.uniform === 1 || b.uniform === 1
-      ? broadcastAgainst(a, b)
-      : numeric((x, y) => x.mul(y))(call);
-  },
+  Multiply: numeric((a, b) => a.mul(b)),
   RealDiv: real((a, b) => a.div(b)),
   FloorDiv: elementwise((a, b) => floorDivision(a, b)[0], 'int32', true),
   Mod: elementwise((a, b) => floorDivision(a, b)[1], undefined, true),
@@ -148,9 +143,3 @@ export const elementwiseOperations: Operations = {
   Cast: ({ inputs, attributes }: Call<tf.CastAttrs>) =>
     cast(inputs.x, supportedType(attributes.dtype)),
 };
-
-/** A product with ones, which is how TensorFlow.js spreads the gradient of a sum. */
-function broadcastAgainst(a: Node, b: Node): Node {
-  const shape = tf.backend_util.assertAndGetBroadcastShape([...a.shape], [...b.shape]);
-  return broadcast(a.uniform === 1 ? b : a, shape);
-}

@@ -13,13 +13,15 @@ import {
   rootsOf,
   writesOf,
 } from '../language/traversal.ts';
-import { partsOf, shortGuardedAxes, vectorsCovering } from '../schedule/reductions.ts';
+import { partsOf, shortGuardedAxes, vectorsCovering } from './reductions.ts';
 
 export interface Tiling {
   /** The axis that runs along the lanes. Without one, the reductions do. */
   readonly vectorAxis?: Expr;
   /** How many points of each axis are computed together. */
   readonly spans: ReadonlyMap<Expr, number>;
+  /** Short axes that are always computed whole, because that settles the guards on them. */
+  readonly forced: readonly Expr[];
 }
 
 /** The code that runs outside all reductions, or inside one. */
@@ -29,13 +31,25 @@ interface Region {
   readonly accesses: readonly Access[];
 }
 
-function regionsOf(roots: readonly Expr[], over: readonly Expr[], writes: Access[] = []): Region[] {
+export function regionsOf(body: readonly Statement[]): Region[] {
+  return regionsUnder(
+    rootsOf(body),
+    [],
+    writesOf(body).map((write) => ({ ...write, isWrite: true })),
+  );
+}
+
+function regionsUnder(
+  roots: readonly Expr[],
+  over: readonly Expr[],
+  writes: Access[] = [],
+): Region[] {
   const nodes = nodesOf(roots, (node) => !isReduction(node));
   const operations = nodes.filter((it) => it.args.length > 0 && it.type !== 'index').length;
   const reads = readsAmong(nodes);
   const inner = nodes.flatMap((node) => {
     const parts = partsOf(node);
-    return parts ? regionsOf([parts.term], [...over, ...parts.over]) : [];
+    return parts ? regionsUnder([parts.term], [...over, ...parts.over]) : [];
   });
   return [
     { over, operations: Math.max(1, operations - reads.length), accesses: [...writes, ...reads] },
@@ -62,11 +76,9 @@ export function chooseTiling(
   lanes: number,
   registers: number,
 ): Tiling {
-  const roots = rootsOf(body);
-  const writes = writesOf(body).map((write) => ({ ...write, isWrite: true }));
-  const regions = regionsOf(roots, [], writes);
+  const regions = regionsOf(body);
   const free = axes.filter((it) => !conditionsOf(body).some((test) => test.axes.includes(it)));
-  const forced = shortGuardedAxes(roots).filter((it) => free.includes(it));
+  const forced = shortGuardedAxes(rootsOf(body)).filter((it) => free.includes(it));
 
   const copiesAlong = ({ vectorAxis, spans }: Tiling, axis: Expr) => {
     const span = spans.get(axis) ?? 1;
@@ -112,7 +124,7 @@ export function chooseTiling(
     spans: new Map([...tiling.spans, [axis, Math.min(span, axis.extent)]]),
   });
 
-  const scalar: Tiling = { spans: new Map(forced.map((it) => [it, it.extent])) };
+  const scalar: Tiling = { forced, spans: new Map(forced.map((it) => [it, it.extent])) };
   const open = free.filter((it) => !forced.includes(it)).reverse();
   const base = best([
     ...open.map((it) => widened({ ...scalar, vectorAxis: it }, it, lanes)),
@@ -134,6 +146,6 @@ export function chooseTiling(
 
 /** The spans from 2 to `most` that cut an extent into tiles as evenly as their number allows. */
 function evenSpans(extent: number, most: number): number[] {
-  const spans = Array.from({ length: Math.min(extent, most) - 1 }, (_, i) => i + 2);
+  const spans = Array.from({ length: Math.max(0, Math.min(extent, most) - 1) }, (_, i) => i + 2);
   return spans.filter((span) => Math.ceil(extent / Math.ceil(extent / span)) === span);
 }

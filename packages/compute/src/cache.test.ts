@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process';
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { cached } from './cache.ts';
+import { buffer, build, buildCached, kernel } from './index.ts';
+
+beforeEach(() => {
+  const folder = mkdtempSync(join(tmpdir(), 'siglab cache '));
+  vi.stubEnv('SIGLAB_CACHE', folder);
+  return () => {
+    vi.unstubAllEnvs();
+    // Windows keeps a loaded library locked.
+    if (process.platform !== 'win32') rmSync(folder, { recursive: true });
+  };
+});
+
+const writer = (text) => vi.fn((path) => writeFileSync(path, text));
+
+test('a recipe is built once, and again if its file is damaged', () => {
+  const write = writer('contents');
+  const path = cached('recipe', '.bin', write);
+  expect([cached('recipe', '.bin', write), write.mock.calls.length]).toEqual([path, 1]);
+  truncateSync(path, 3);
+  expect(readFileSync(cached('recipe', '.bin', write), 'utf8')).toBe('contents');
+});
+
+test('a failed build leaves nothing behind, and files older than a month go', () => {
+  const folder = dirname(cached('old', '.bin', writer('old')));
+  for (const name of readdirSync(folder)) utimesSync(join(folder, name), 0, 0);
+  expect(() => cached('failing', '.bin', () => expect.unreachable('no space'))).toThrow('no space');
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a known key is not described again, and runs on new buffers', () => {
+  const describe = vi.fn((x) => [kernel('double', [3], (i) => x.set([i], x.at(i).mul(2)))]);
+  const results = [1, 5].map((value) => {
+    const x = buffer([3]);
+    const program = buildCached({ key: 'double', buffers: [x], describe: () => describe(x) });
+    program.write(x, [value, value, value]);
+    program.run();
+    return program.read(x)[2];
+  });
+  expect([results, describe.mock.calls.length]).toEqual([[2, 10], 1]);
+});
+
+test('processes that compile the same kernels at once all get the right answer', async () => {
+  const script = `
+    import { build } from '${import.meta.url.replace('cache.test', 'index')}';
+    import { matrixProduct } from '${import.meta.url.replace('cache.test', 'examples.test-support')}';
+    const { a, b, c, product } = matrixProduct(1, 2, 1);
+    const program = build([product]);
+    program.write(a, [1, 2]);
+    program.write(b, [3, 4]);
+    program.run();
+    process.stdout.write(program.read(c).join());`;
+  const start = () =>
+    promisify(execFile)(process.execPath, ['--import=tsx', '--input-type=module', '-e', script]);
+  const finished = await Promise.all([start(), start(), start(), start()]);
+  expect(finished.map((it) => it.stdout)).toEqual(['11', '11', '11', '11']);
+  expect(readdirSync(join(process.env.SIGLAB_CACHE, 'kernels'))).toHaveLength(2);
+});
+
+test('a missing compiler is named, with the remedy', () => {
+  vi.stubEnv('CC', 'no-such-compiler');
+  expect(() => build([])).toThrow('"no-such-compiler" does not run. Install GCC or Clang');
+});

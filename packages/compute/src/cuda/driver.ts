@@ -1,0 +1,95 @@
+/** The few calls of the CUDA driver that a program needs. Handles are plain numbers. */
+import { BadInputError } from '@siglab/core';
+import { loadFirst } from './libraries.ts';
+
+const computeCapabilityAttributes = [75, 76];
+
+function bind() {
+  const library = loadFirst(
+    [process.platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1'],
+    [],
+    'The cuda backend needs an NVIDIA GPU and its driver, and no driver was found. ' +
+      'Install one, or leave out --backend to run on the processor.',
+  );
+  const explain = library.func('int cuGetErrorString(int, _Out_ str *)');
+  const call = (name: string, parameters: string) => {
+    const native = library.func(`int ${name}(${parameters})`);
+    return (...args: unknown[]): void => {
+      const status: number = native(...args);
+      if (status === 0) return;
+      const reason = [''];
+      explain(status, reason);
+      throw new Error(`The CUDA driver's ${name} failed: ${reason[0] || `error ${status}`}.`);
+    };
+  };
+  /** For a call that gives its result through its first parameter. */
+  const query = (name: string, result: string, parameters?: string) => {
+    const native = call(name, `_Out_ ${result} *${parameters ? `, ${parameters}` : ''}`);
+    return (...args: unknown[]): number => {
+      const answer = [0];
+      native(answer, ...args);
+      return answer[0];
+    };
+  };
+  const handle = 'uintptr_t';
+  return {
+    start: call('cuInit', 'unsigned'),
+    version: query('cuDriverGetVersion', 'int'),
+    readName: call('cuDeviceGetName', 'void *, int, int'),
+    attribute: query('cuDeviceGetAttribute', 'int', 'int, int'),
+    retainContext: query('cuDevicePrimaryCtxRetain', handle, 'int'),
+    useContext: call('cuCtxSetCurrent', handle),
+    freeBytes: query('cuMemGetInfo_v2', 'size_t', '_Out_ size_t *'),
+    allocate: query('cuMemAlloc_v2', handle, 'size_t'),
+    free: call('cuMemFree_v2', handle),
+    fill: call('cuMemsetD8_v2', `${handle}, uint8_t, size_t`),
+    upload: call('cuMemcpyHtoD_v2', `${handle}, void *, size_t`),
+    download: call('cuMemcpyDtoH_v2', `void *, ${handle}, size_t`),
+    loadModule: query('cuModuleLoadData', handle, 'void *'),
+    unloadModule: call('cuModuleUnload', handle),
+    findFunction: query('cuModuleGetFunction', handle, `${handle}, str`),
+    createStream: query('cuStreamCreate', handle, 'unsigned'),
+    synchronise: call('cuStreamSynchronize', handle),
+    beginCapture: call('cuStreamBeginCapture_v2', `${handle}, int`),
+    launch: call('cuLaunchKernel', `${handle}, ${'unsigned, '.repeat(7)}${handle}, void *, void *`),
+    endCapture: call('cuStreamEndCapture', `${handle}, _Out_ ${handle} *`),
+    instantiate: query('cuGraphInstantiateWithFlags', handle, `${handle}, uint64_t`),
+    destroyGraph: call('cuGraphDestroy', handle),
+    replay: call('cuGraphLaunch', `${handle}, ${handle}`),
+    destroyReplay: call('cuGraphExecDestroy', handle),
+  };
+}
+
+function open() {
+  const driver = bind();
+  try {
+    driver.start(0);
+  } catch (error) {
+    throw new BadInputError(
+      `The cuda backend has no GPU to run on. ${error instanceof Error ? error.message : ''}`,
+    );
+  }
+  driver.useContext(driver.retainContext(0));
+  const architecture = `sm_${computeCapabilityAttributes.map((it) => driver.attribute(it, 0)).join('')}`;
+  const text = Buffer.alloc(256);
+  driver.readName(text, text.length, 0);
+  const name = text.toString('utf8', 0, text.indexOf(0));
+  // Copies wait for this kind of stream, and it waits for them.
+  return { ...driver, name, architecture, stream: driver.createStream(0) };
+}
+
+export type Gpu = ReturnType<typeof open>;
+let opened: Gpu | undefined;
+
+/** The first GPU that `CUDA_VISIBLE_DEVICES` leaves in sight. */
+export const openGpu = (): Gpu => (opened ??= open());
+
+/** The name of that GPU, if there is one. */
+export function findGpu(): string | undefined {
+  try {
+    return openGpu().name;
+  } catch (error) {
+    if (error instanceof BadInputError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,94 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { BadInputError } from '@siglab/core';
+import koffi from 'koffi';
+import { cached } from '../cache.ts';
+import type { Storage } from '../language/buffer.ts';
+import type { Kernel } from '../language/kernel.ts';
+import { checkFits, type Executable, type Plan, type Target } from '../program.ts';
+import { alignment, planMemory } from '../schedule/memory.ts';
+import { type Gpu, openGpu } from './driver.ts';
+import { launchesOf } from './launches.ts';
+import { compileModule, nvrtcVersion } from './nvrtc.ts';
+import { blockThreads } from './shape.ts';
+import { moduleSource } from './source.ts';
+
+interface CudaPlan extends Plan {
+  readonly bytes: number;
+  /** `offsets` count in units of the alignment. */
+  readonly launches: readonly { entry: string; blocks: number; offsets: number[] }[];
+}
+
+/** It needs neither a GPU nor NVRTC. */
+export function planForCuda(
+  kernels: readonly Kernel[],
+  lasting: readonly Storage[] = [],
+): CudaPlan {
+  const launches = launchesOf(kernels);
+  const { source, entries } = moduleSource(launches);
+  const { bytes, offsetOf } = planMemory([lasting, ...launches.map((it) => it.pointers)]);
+  return {
+    source,
+    bytes,
+    offsets: lasting.map(offsetOf),
+    launches: launches.map(({ members, pointers }, i) => ({
+      entry: entries[i],
+      blocks: members.reduce((all, { routine, calls }) => all + routine.kernel.blocks * calls, 0),
+      offsets: pointers.map((it) => offsetOf(it) / alignment),
+    })),
+  };
+}
+
+/** An NVIDIA GPU, through NVRTC and the driver. A run replays one CUDA graph. */
+export function cudaTarget(): Target<CudaPlan> {
+  const gpu = openGpu();
+  const [driverMajor, { major }] = [Math.floor(gpu.version() / 1000), nvrtcVersion()];
+  if (driverMajor < major) {
+    throw new BadInputError(
+      `The NVIDIA driver supports CUDA ${driverMajor}, which is too old for NVRTC ${major}. ` +
+        'Update the driver, or set CUDA_PATH to an older toolkit.',
+    );
+  }
+  return { identity: 'cuda', plan: planForCuda, load: (plan) => load(gpu, plan) };
+}
+
+function load(gpu: Gpu, plan: CudaPlan): Executable {
+  checkFits(plan.bytes, gpu.freeBytes([0]), 'the GPU');
+  const recipe = JSON.stringify([nvrtcVersion(), gpu.architecture, plan.source]);
+  const path = cached(recipe, '.cubin', (draft) =>
+    writeFileSync(draft, compileModule(plan.source, gpu.architecture)),
+  );
+  const module = gpu.loadModule(readFileSync(path));
+  const bytes = Math.max(1, plan.bytes);
+  const memory = gpu.allocate(bytes);
+  gpu.fill(memory, 0, bytes);
+  const graph = capture(gpu, module, memory, plan);
+  return {
+    write: (offset, values) => gpu.upload(memory + offset, values, values.byteLength),
+    read: (offset, into) => gpu.download(into, memory + offset, into.byteLength),
+    run: () => gpu.replay(graph, gpu.stream),
+    dispose() {
+      gpu.synchronise(gpu.stream);
+      gpu.destroyReplay(graph);
+      gpu.free(memory);
+      gpu.unloadModule(module);
+    },
+  };
+}
+
+function capture(gpu: Gpu, module: number, memory: number, { launches }: CudaPlan): number {
+  const functions = launches.map(({ entry }) => gpu.findFunction(module, entry));
+  // One block holds a launch's two arguments and, before them, the two pointers to them.
+  const block = new ArrayBuffer(4096);
+  const address = BigInt(koffi.address(block));
+  new BigUint64Array(block).set([address + 16n, address + 24n, BigInt(memory)]);
+  gpu.beginCapture(gpu.stream, 0);
+  launches.forEach(({ blocks, offsets }, i) => {
+    new Uint32Array(block, 24).set(offsets);
+    gpu.launch(functions[i], blocks, 1, 1, blockThreads, 1, 1, 0, gpu.stream, block, null);
+  });
+  const graph = [0];
+  gpu.endCapture(gpu.stream, graph);
+  const replay = gpu.instantiate(graph[0], 0);
+  gpu.destroyGraph(graph[0]);
+  return replay;
+}

@@ -1,0 +1,104 @@
+import { availableParallelism, totalmem } from 'node:os';
+import koffi from 'koffi';
+import { cached } from '../cache.ts';
+import type { Storage, Values } from '../language/buffer.ts';
+import { parametersOf } from '../language/traversal.ts';
+import { type BuildOptions, checkFits, type Plan, type Target } from '../program.ts';
+import { alignment, planMemory } from '../schedule/memory.ts';
+import { type Dispatch, dispatchOf } from './dispatch.ts';
+import { classifyKernels } from './examples.ts';
+import { librarySource } from './source.ts';
+import { type Stage, stagesOf } from './stages.ts';
+import { chooseVectorUnit, compileLibrary, findToolchain, flagsFor } from './toolchain.ts';
+
+interface NativePlan extends Plan, Pick<Dispatch, 'tasks' | 'calls'> {
+  readonly bytes: number;
+  /** For each thread, where the parameters of every call start. */
+  readonly pointers: readonly (readonly number[])[];
+}
+
+/** This processor, through its C compiler. */
+export function nativeTarget({
+  threads = availableParallelism(),
+  vectorBits,
+  batch = [],
+}: BuildOptions): Target<NativePlan> {
+  const unit = chooseVectorUnit(vectorBits);
+  return {
+    identity: { unit, threads },
+    plan(kernels, lasting) {
+      const stages = stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]);
+      const { routines, tasks, calls, pointers, usefulThreads } = dispatchOf(stages, unit, threads);
+      const { shared, own } = layoutsOf(stages, lasting);
+      const offsetOf = (storage: Storage, thread = 0) =>
+        own.has(storage)
+          ? shared.bytes + thread * own.bytes + own.offsetOf(storage)
+          : shared.offsetOf(storage);
+      return {
+        source: librarySource(routines),
+        offsets: lasting.map(shared.offsetOf),
+        bytes: shared.bytes + usefulThreads * own.bytes,
+        pointers: Array.from({ length: usefulThreads }, (_, thread) =>
+          pointers.map((it) => offsetOf(it, thread)),
+        ),
+        tasks,
+        calls,
+      };
+    },
+    load({ source, bytes, pointers, tasks, calls }) {
+      checkFits(
+        bytes,
+        Math.min(totalmem(), process.constrainedMemory() || Infinity),
+        'this machine',
+      );
+      const run = loadLibrary(source, flagsFor(unit));
+      const memory = new ArrayBuffer(bytes + alignment);
+      const address = Number(koffi.address(memory));
+      const start = alignment - (address % alignment);
+      const regionFor = (offset: number, values: Values) =>
+        new Uint8Array(memory, start + offset, values.byteLength);
+      const addresses = pointers.map((offsets) =>
+        offsets.map((offset) => address + start + offset),
+      );
+      const [taskTable, callTable, pointerTable] = [tasks, calls, addresses].map((rows) =>
+        BigInt64Array.from(rows.flat(), BigInt),
+      );
+      return {
+        write: (offset, values) => regionFor(offset, values).set(bytesIn(values)),
+        read: (offset, into) => bytesIn(into).set(regionFor(offset, into)),
+        run: () =>
+          run(
+            taskTable,
+            tasks.length,
+            callTable,
+            pointerTable,
+            pointers[0].length,
+            pointers.length,
+          ),
+        dispose() {},
+      };
+    },
+  };
+}
+
+const bytesIn = (values: Values) =>
+  new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+
+function loadLibrary(source: string, flags: readonly string[]) {
+  const recipe = [findToolchain().identity, ...flags, source].join('\n');
+  const extension = process.platform === 'win32' ? '.dll' : '.so';
+  const path = cached(recipe, extension, (draft) => compileLibrary(source, flags, draft));
+  return koffi.load(path).func('void run(void *, int, void *, void *, int, int)');
+}
+
+/** Memory that all threads share, and the block that each one has to itself. */
+function layoutsOf(stages: readonly Stage[], lasting: readonly Storage[]) {
+  const shared: Storage[][] = [[...lasting]];
+  const own: Storage[][] = [];
+  for (const { kernels, privates } of stages) {
+    const parameters = kernels.map(parametersOf);
+    shared.push(parameters.flat().filter((it) => !privates.has(it)));
+    own.push(...parameters.map((all) => all.filter((it) => privates.has(it))));
+  }
+  return { shared: planMemory(shared), own: planMemory(own) };
+}
