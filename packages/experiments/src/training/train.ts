@@ -7,7 +7,7 @@ import { compileTrainer, type Lesson } from './trainer.ts';
 
 export interface TrainingTask<Batch> extends Lesson<Batch> {
   /** Scores weights on validation data, never on test data. Higher is better. */
-  validate: (weights: OnHost<Weights>) => number | Promise<number>;
+  validate: (weights: OnHost<Weights>, steps: number) => number | Promise<number>;
 }
 
 type Context = Pick<
@@ -43,7 +43,7 @@ export async function train<Batch>(
       context.ranOn(compiled.backend);
 
       const state = compiled.getState();
-      const validation = await task.validate(weightsOf(state));
+      const validation = await task.validate(weightsOf(state), end);
       if (!Number.isFinite(validation)) {
         throw new Error(
           `The validation score is ${validation} after step ${end}. Lower the learning rate, or check the data.`,

@@ -1,6 +1,8 @@
+import type { Random } from '@siglab/core';
 import {
   adam,
   compile,
+  type CompileOptions,
   type FromHost,
   initialise,
   type Model,
@@ -10,7 +12,6 @@ import {
   type tf,
   trainingStep,
 } from '@siglab/nn';
-import type { TrialContext } from '../study.ts';
 import type { TrainingSettings } from './settings.ts';
 
 /** What is learnt, and from what. */
@@ -27,7 +28,7 @@ const optimisers = { adam: adam(), sgd: sgd() };
 export function compileTrainer<Batch>(
   { objective, batch }: Lesson<Batch>,
   { optimiser, weightDecay, clipNorm }: TrainingSettings,
-  { random, engine }: Pick<TrialContext, 'random' | 'engine'>,
+  { random, engine }: { random: Random; engine: CompileOptions },
 ) {
   const weights = initialise(objective, batch(0), random.stream('weights'));
   const compiled = compile(
