@@ -1,0 +1,52 @@
+import { availableParallelism } from 'node:os';
+import yargs from 'yargs';
+import { hideBin } from 'yargs/helpers';
+import type { Benchmark, Row } from './benchmark.ts';
+import { train } from './train/index.ts';
+
+const benchmarks: Record<string, Benchmark> = { train };
+
+const options = await yargs(hideBin(process.argv))
+  .scriptName('npm run -s bench --')
+  .command('$0 [names..]', 'Time jobs beside their peers, where those are installed')
+  .positional('names', {
+    type: 'string',
+    array: true,
+    choices: Object.keys(benchmarks),
+    default: Object.keys(benchmarks),
+  })
+  .options({
+    json: { type: 'boolean', describe: 'Print one JSON document' },
+    threads: { type: 'number', default: availableParallelism(), describe: 'For both sides' },
+    backend: { choices: ['native', 'cuda'] as const, default: 'native' as const, describe: 'With cuda, the peer uses the GPU too' },
+    only: { type: 'string', default: '', describe: 'Time only the rows whose names end in this' },
+  })
+  .check(
+    ({ threads }) =>
+      (Number.isInteger(threads) && threads > 0) ||
+      `--threads is ${threads}. Give a whole number from 1.`,
+  )
+  .strict()
+  .version(false)
+  .fail((message, error) => {
+    console.error(message ?? error.message);
+    process.exit(2);
+  })
+  .parse();
+
+const rows: Row[] = [];
+for (const name of options.names) rows.push(...(await benchmarks[name](options)));
+
+if (options.json) console.log(JSON.stringify({ threads: options.threads, rows }, null, 2));
+else console.table(Object.fromEntries(rows.map(({ name, ...row }) => [name, readable(row)])));
+
+function readable(row: object) {
+  return Object.fromEntries(
+    Object.entries(row)
+      .filter(([, value]) => !Array.isArray(value))
+      .map(([key, value]) => [
+        key,
+        typeof value === 'number' ? Number(value.toPrecision(3)) : value,
+      ]),
+  );
+}

@@ -1,0 +1,78 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { bundle } from '../../build.js';
+import type { Benchmark, Options } from '../benchmark.ts';
+import { measure, pythonWith } from '../processes.ts';
+import { assertSameLosses, jobNames, timingSchema } from './protocol.ts';
+
+const root = join(import.meta.dirname, '..', '..', '..');
+const oursSchema = timingSchema.extend({ startSeconds: z.number() });
+const peerSchema = timingSchema.extend({ name: z.string() });
+
+const peerModes = {
+  native: ['eager', 'compiled'],
+  cuda: ['eager', 'compiled', 'eager+graph', 'compiled+graph'],
+};
+const layouts = ['contiguous', 'channels_last'];
+
+/** Whole training steps, data included, beside the same networks in PyTorch. */
+export const train: Benchmark = async (options) => {
+  const python = pythonWith('torch', 'numpy');
+  mkdirSync(join(root, 'dist'), { recursive: true });
+  const folder = mkdtempSync(join(root, 'dist', 'bench-'));
+  try {
+    // Bundled as the command line is, so that start-up takes what it takes for a user.
+    await bundle(root, folder, join(import.meta.dirname, 'ours.ts'));
+    return jobNames
+      .filter((job) => `train/${job}`.endsWith(options.only))
+      .map((job) => compare(job, options, folder, python));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+};
+
+function compare(job: string, options: Options, folder: string, python?: string) {
+  const [threads, { backend }] = [String(options.threads), options];
+  const name = `train/${job}`;
+  const proof = join(folder, `${job}.safetensors`);
+  const environment = { SIGLAB_CACHE: join(folder, `${job}-cache`), OMP_NUM_THREADS: threads };
+  const command = [process.execPath, join(folder, 'ours.js'), job, threads, backend];
+  console.error(`${name}: siglab`);
+  const cold = measure(oursSchema, [...command, proof], environment);
+  const warm = measure(oursSchema, command, environment);
+
+  const timePeer = (python: string, variant: string[]) => {
+    console.error(`${name}: PyTorch, ${variant.join(', ')}`);
+    const script = join(import.meta.dirname, 'peer.py');
+    const { losses, rounds, ...peer } = measure(
+      peerSchema,
+      [python, '-B', script, proof, threads, backend, ...variant],
+      environment,
+    );
+    assertSameLosses(warm.losses, losses, peer.name);
+    return { ...peer, seconds: median(rounds) };
+  };
+  const variants = peerModes[backend].flatMap((mode) => layouts.map((layout) => [mode, layout]));
+  const peers = python ? variants.map((variant) => timePeer(python, variant)) : [];
+  const fastest = peers.toSorted((a, b) => a.seconds - b.seconds).at(0);
+  const peaks = peers.flatMap(({ peakMegabytes }) => peakMegabytes ?? []);
+  const seconds = median(warm.rounds);
+  return {
+    name,
+    seconds,
+    peer: fastest?.name ?? null,
+    peerSeconds: fastest?.seconds ?? null,
+    ratio: fastest ? fastest.seconds / seconds : null,
+    peakMegabytes: warm.peakMegabytes,
+    // That of the leanest variant, which need not be the fastest.
+    peerPeakMegabytes: peaks.length > 0 ? Math.min(...peaks) : null,
+    coldCompileSeconds: cold.startSeconds,
+    warmStartSeconds: warm.startSeconds,
+    peers,
+  };
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+export const jobNames = ['separator', 'separator-4x', 'u-net'] as const;
+
+/** How both sides are run. It travels to the peer in the proof, with our weights and batches. */
+export const protocol = { provenSteps: 4, warmUpSteps: 5, rounds: 7, roundSeconds: 0.6 };
+
+export const timingSchema = z.object({
+  /** Of the first steps, from the same weights and on the same batches. */
+  losses: z.array(z.number()),
+  /** The mean time of a step in each round. */
+  rounds: z.array(z.number()),
+  peakMegabytes: z.number().nullable(),
+});
+
+/** Rounding differs between the sides and grows with each step; a different network is far off. */
+export function assertSameLosses(ours: number[], theirs: number[], peer: string): void {
+  const agree = (loss: number, step: number) => Math.abs(theirs[step] / loss - 1) < 1e-3;
+  if (ours.every(agree)) return;
+  throw new Error(
+    `${peer} is not training the same network: its losses are ${theirs.join(', ')}, and ours are ${ours.join(', ')}.`,
+  );
+}
