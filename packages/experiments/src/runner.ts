@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { BadInputError, Random } from '@siglab/core';
 import { encodeSafetensors } from '@siglab/formats';
-import { backends } from '@siglab/nn';
+import { backends, checkBackend, findGpu } from '@siglab/nn';
 import {
   artifactNames,
   currentCode,
@@ -44,7 +44,7 @@ export class Runner {
   private readonly engine;
   private readonly signal;
   private readonly monitor;
-  private readonly provenance = { code: currentCode(), machine: currentMachine() };
+  private readonly provenance;
 
   constructor(options: RunnerOptions) {
     const { backend = 'native', threads = Math.min(availableParallelism(), mostThreads) } = options;
@@ -52,6 +52,9 @@ export class Runner {
       backend: choose('backend', backend, backends),
       threads: wholeNumber('The number of threads', threads, 1, mostThreads),
     };
+    checkBackend(this.engine.backend);
+    const gpu = backend === 'cuda' ? findGpu() : undefined;
+    this.provenance = { code: currentCode(), machine: { ...currentMachine(), gpu } };
     this.store = options.store ?? new RunStore();
     this.signal = options.signal ?? new AbortController().signal;
     this.monitor = options.monitor;

@@ -27,8 +27,8 @@ function describeRun(row: string, run: Run): Markup {
     Data: `${data.name}, digest ${short(data.digest)}`,
     Backend: outcome?.backendsUsed.join(', ') || run.backend,
     Threads: run.threads,
-    Code: [`siglab ${code.version}`, commit, `hash ${short(code.hash)}`].filter(Boolean).join(', '),
-    Machine: `${machine.processor}, ${machine.platform}, Node ${machine.node}`,
+    Code: listed(`siglab ${code.version}`, commit, `hash ${short(code.hash)}`),
+    Machine: listed(machine.processor, machine.gpu, machine.platform, `Node ${machine.node}`),
     Config: html`<pre>${stringify(run.config)}</pre>`,
   };
   return html`<details>
@@ -41,6 +41,10 @@ function describeRun(row: string, run: Run): Markup {
       )}
     </dl>
   </details>`;
+}
+
+function listed(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(', ');
 }
 
 function short(digest: string): string {

@@ -28,7 +28,8 @@ export const style = new Markup(`<style>
   .panel { max-width: 17rem; font-size: 0.875rem; text-align: center; text-indent: 18%; }
   .panel svg { width: 100%; }
   .strip { display: grid; grid-template-columns: minmax(5rem, 1fr) 4fr; gap: 0.5rem;
-    align-items: center; max-width: 42rem; margin-bottom: 2px; font-size: 0.875rem; }
+    align-items: center; max-width: 42rem; margin-bottom: 2px; font-size: 0.875rem;
+    line-height: 1.1; }
   .strip img { width: 100%; image-rendering: pixelated; }
   summary { cursor: pointer; padding: 0.3rem 0; }
   details details { margin-left: 1rem; font-size: inherit; }

@@ -20,6 +20,8 @@ export const machineSchema = z.object({
   cores: z.int(),
   memoryBytes: z.number(),
   node: z.string(),
+  /** Only where the run used one. */
+  gpu: z.string().optional(),
 });
 export type Machine = z.infer<typeof machineSchema>;
 

@@ -26,7 +26,10 @@ export async function drawCurves(
   if (points.length === 0) return [];
 
   const rows = distinct(points.map(({ row }) => row));
-  const colours = rows.map((_, index) => palette[index % palette.length]);
+  // By its place in the table, so that a row keeps its colour from one figure to the next.
+  const colours = rows.map(
+    (row) => palette[table.rows.findIndex(({ name }) => name === row) % palette.length],
+  );
   const chart = await drawChart({
     data: { values: points },
     width: 360,
