@@ -1,0 +1,184 @@
+// The command line as users meet it: real processes, on the real studies at tiny sizes.
+import { execFile, execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { encodePng } from '@siglab/formats';
+import { RunStore } from '@siglab/tracking';
+import { describe, expect, test, vi } from 'vitest';
+import manifest from '../package.json' with { type: 'json' };
+import { currentBuild } from '../tools/build.js';
+
+const entry = await currentBuild();
+
+const tinyRadio = `--set network.channels=4 network.blocks=1 network.units=1 frames.validation=2
+  frames.test=2 training.batch=4 training.steps=6 training.epochs=2`;
+const tinyDigits = `--set uNet.channels=[2] gated.channels=2 gated.blocks=1 knowledge.mixtures=8
+  supervision.copies=0 nmf.rank=2 nmf.learningSteps=2 testMixtures=8 training.batch=8
+  training.steps=2 training.epochs=1`;
+
+/** A new user, with no runs, data or GPU, who works in their SIGLAB_HOME. */
+function newUser() {
+  const home = fs.mkdtempSync(join(process.env.SIGLAB_HOME, 'a user-'));
+  const env = { ...process.env, SIGLAB_HOME: home, SIGLAB_DATA: '', CUDA_VISIBLE_DEVICES: '-1' };
+  const options = { cwd: home, env };
+  const siglab = (line) => {
+    const words = [entry, ...line.split(/\s+/)];
+    let child;
+    const ended = new Promise((resolve) => {
+      child = execFile(process.execPath, words, options, (_, stdout, stderr) =>
+        resolve({ status: child.exitCode, stdout, stderr }),
+      );
+    });
+    return Object.assign(ended, { child });
+  };
+  const json = async (line) => {
+    const { status, stdout, stderr } = await siglab(`${line} --json`);
+    expect(status, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+  return { home, store: new RunStore(home), siglab, json };
+}
+
+async function expectBadInput({ siglab, store }, line, message) {
+  const { status, stdout, stderr } = await siglab(line);
+  expect(stderr).toMatch(/^siglab: .*\n$/);
+  expect(stderr).toMatch(message);
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect([...store.runs()]).toEqual([]);
+}
+
+test("the launcher prints the package's version", () => {
+  const launcher = join(import.meta.dirname, 'siglab.js');
+  const output = execFileSync(process.execPath, [launcher, '--version'], { encoding: 'utf8' });
+  expect(output.trim()).toBe(manifest.version);
+});
+
+test('list names the tables and describes every setting', async () => {
+  const { studies } = await newUser().json('list');
+  expect(studies.map(({ name, tables }) => [name, ...tables.map(({ id }) => id)])).toEqual([
+    ['radio', 'separation'],
+    ['digits', '1+9', '3+8', '4+7'],
+  ]);
+  const settings = studies.flatMap((study) => study.settings);
+  expect(settings.filter(({ description }) => !description)).toEqual([]);
+});
+
+test('one seed gives the same bits twice and on one thread or two, unlike another seed', async () => {
+  const { json, store } = newUser();
+  const results = [];
+  for (const flags of ['--threads 2', '--threads 2', '--threads 1', '--seed 1']) {
+    const { runId, metrics, model } = await json(`run ${tinyRadio} radio ${flags}`);
+    expect(store.read(runId).outcome).toMatchObject({ metrics, backendsUsed: ['native'] });
+    results.push({ metrics, model: fs.readFileSync(model, 'hex') });
+  }
+  expect(results.slice(1, 3)).toEqual([results[0], results[0]]);
+  expect(results[3].model).not.toBe(results[0].model);
+  expect([...store.runs()].map(({ threads }) => threads).slice(1)).toEqual([1, 2, 2]);
+});
+
+test('--set wins over a config file, which wins over the profile', async () => {
+  const { home, json, store } = newUser();
+  fs.writeFileSync(join(home, 'mine.yaml'), 'method: mixture\nframes:\n  test: 3\n');
+  const { runId, model } = await json('run radio --set frames.test=2 --config mine.yaml');
+  expect(store.read(runId).config).toMatchObject({ method: 'mixture', frames: { test: 2 } });
+  expect(model).toBeNull();
+});
+
+test('reproduce fills in a table, writes a report, and trains nothing the second time', async () => {
+  const { json, siglab, store } = newUser();
+  const line = `reproduce radio --seeds 2 ${tinyRadio}`;
+  const { report, tables, claims } = await json(line);
+  const summary = { mean: expect.any(Number), std: expect.any(Number), n: 2 };
+  const metrics = { siSnrDb: summary, ber: summary };
+  const rows = ['mixture', 'paper', 'improved'].map((name) => ({ name, metrics }));
+  const data = expect.stringContaining('generated');
+  expect(tables).toMatchObject([{ study: 'radio', id: 'separation', data, rows }]);
+  expect(claims).toEqual([]);
+  expect(fs.readFileSync(report, 'utf8').match(/<svg/g)).toHaveLength(7);
+
+  const { stdout, stderr } = await siglab(line);
+  expect(stdout).toMatch(/improved +\S+ ± [^]*Report: .*report\.html\n$/);
+  expect(stderr.match(/reused/g)).toHaveLength(6);
+  expect([...store.runs()]).toHaveLength(6);
+});
+
+test('without MNIST, digits are named as generated, with the way to real ones', async () => {
+  const { status, stdout, stderr } = await newUser().siglab(`reproduce --table 4+7 ${tinyDigits}`);
+  expect(status, stderr).toBe(0);
+  const page = fs.readFileSync(/Report: (.*)/.exec(stdout)[1], 'utf8');
+  for (const text of [stdout, page]) {
+    expect(text).toMatch(/Data: generated[^]*siglab data fetch mnist[^]*no knowledge/);
+  }
+  expect(page).toContain('data:image/png');
+  expect(page).not.toContain('No run got far enough');
+});
+
+test('separate digits uses a stored model, and replaces its outputs only by force', async () => {
+  const { home, json, siglab } = newUser();
+  const { model } = await json(`run digits --table 4+7 ${tinyDigits}`);
+  const values = Float32Array.from({ length: 28 * 28 }, (_, at) => Number(at % 28 === 14));
+  fs.writeFileSync(join(home, 'sum.png'), encodePng({ shape: [28, 28], values }));
+
+  const line = 'separate digits sum.png --digits 4+7 --out parts';
+  expect(await json(line)).toMatchObject({ digits: [4, 7], model });
+  expect(fs.readdirSync(join(home, 'parts'))).toEqual(['digit-4.png', 'digit-7.png']);
+  expect(await siglab(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(/--force/) });
+  await json(`${line} --force`);
+});
+
+test('a diverging trial exits with 1, names its step and leaves the other rows', async () => {
+  const diverging = `${tinyRadio} training.learningRate=1000 training.weightDecay=10
+    training.steps=40 training.epochs=1`;
+  const { status, stdout } = await newUser().siglab(`reproduce radio ${diverging} --json`);
+  expect(status).toBe(1);
+  const [mixture, paper] = JSON.parse(stdout).tables[0].rows;
+  expect([mixture, paper].map(({ metrics }) => metrics.ber.n)).toEqual([1, 0]);
+  expect(paper.failures[0].status).toMatch(/failed.*step \d+/);
+});
+
+describe.concurrent('bad input exits with 2 and one message', () => {
+  test.for([
+    ['run radio --set training.stesp=1', /Did you mean "training\.steps"/],
+    ['run radio --set network.channels=0', /network\.channels = 0/],
+    ['reproduce --set training.batch=1e9', /training\.batch = 1000000000/],
+    ['reproduce radio --set method=mixture', /row "paper"/],
+    ['reproduce radio --backend cuda', /GPU/],
+    ['separate digits absent.png --out parts', /Cannot read absent\.png/],
+    ['reproduce raido', /no study "raido"/],
+    ['run radio --config absent.yaml', /Cannot read absent\.yaml/],
+    ['run radio --seed 3 --seed 1', /--seed is given more than once/],
+    ['run radio --thread 1', /Unknown argument: thread/],
+    ['run', /needs the name of a study/],
+    ['data fetch mnsit', /no data set "mnsit"/],
+  ])('%s', ([line, message]) => expectBadInput(newUser(), line, message));
+
+  test('a damaged data file, before an earlier study trains', async () => {
+    const user = newUser();
+    const folder = join(user.home, 'data', 'mnist');
+    fs.mkdirSync(folder, { recursive: true });
+    for (const name of ['t10k-images-idx3-ubyte.gz', 't10k-labels-idx1-ubyte.gz']) {
+      fs.writeFileSync(join(folder, name), Buffer.from('1f8b0800', 'hex'));
+    }
+    await expectBadInput(user, 'reproduce', /t10k-.*data fetch mnist --force/);
+    expect((await user.json('data list')).dataSets).toMatchObject([{ state: 'damaged' }]);
+  });
+});
+
+test.for([
+  ['SIGINT', 130, 'interrupted'],
+  ['SIGKILL', null, undefined],
+])('%s in mid-training leaves every run readable', async ([signal, exit, status], { skip }) => {
+  skip(process.platform === 'win32', 'Windows cannot send a signal to another process');
+  const { siglab, store } = newUser();
+  const endless = `${tinyRadio} training.steps=1000000 training.epochs=10000 training.patience=10000`;
+  const running = siglab(`reproduce radio ${endless}`);
+  const histories = () => [...store.runs()].map(({ id }) => store.history(id));
+  try {
+    await vi.waitUntil(() => histories()[0]?.length > 1, { timeout: 100_000 });
+  } finally {
+    running.child.kill(signal);
+  }
+  expect(await running).toMatchObject({ status: exit, stdout: '' });
+  expect([...store.runs()].map(({ outcome }) => outcome?.status)).toEqual([status, 'finished']);
+  expect(histories()[0].length).toBeGreaterThan(1);
+});

@@ -1,0 +1,8 @@
+export interface OutputFlags {
+  json?: boolean;
+}
+
+/** All that a command writes to standard output. */
+export function print({ json }: OutputFlags, document: object, text: string): void {
+  process.stdout.write(`${json ? JSON.stringify(document, null, 2) : text}\n`);
+}

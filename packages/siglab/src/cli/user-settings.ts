@@ -1,0 +1,40 @@
+import { BadInputError } from '@siglab/core';
+import { isGroup } from '@siglab/experiments';
+import { readInputFile, reasonOf } from '@siglab/formats';
+import { parse } from 'yaml';
+
+export interface SettingFlags {
+  config?: string;
+  set?: string[];
+}
+
+/** The file's settings and then each `--set`, so that the last one wins. */
+export function userSettings({ config, set = [] }: SettingFlags): object[] {
+  return [config === undefined ? {} : readConfig(config), ...set.map(parseAssignment)];
+}
+
+function readConfig(path: string): object {
+  const text = new TextDecoder().decode(readInputFile(path, 1));
+  if (text.includes('\0')) {
+    throw new BadInputError(`${path} is not UTF-8 text. Save it as UTF-8 YAML or JSON.`);
+  }
+  const settings = parseYaml(text, path);
+  if (isGroup(settings)) return settings;
+  throw new BadInputError(`${path} holds no settings. Write lines such as "key: value".`);
+}
+
+function parseAssignment(assignment: string): object {
+  const [, key, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(assignment) ?? [];
+  if (key === undefined) throw new BadInputError(`--set takes key=value, not "${assignment}".`);
+  return { [key]: parseYaml(value, `The value in --set ${assignment}`) };
+}
+
+/** JSON is YAML too. */
+function parseYaml(text: string, name: string): unknown {
+  try {
+    return parse(text, { merge: true, logLevel: 'error' });
+  } catch (cause) {
+    const reason = reasonOf(cause).split('\n')[0].replace(/:$/, '');
+    throw new BadInputError(`${name} is not valid YAML or JSON: ${reason}.`, { cause });
+  }
+}

@@ -1,0 +1,15 @@
+import { runTables, studies, type Study, type TablesOptions } from '@siglab/experiments';
+import { collectResults, type Results, toPage } from '@siglab/reports';
+import { RunStore } from '@siglab/tracking';
+import { toStudy } from './run.ts';
+
+/** Fills in the tables of these studies, or of all, and writes a report. `report` is its path. */
+export async function reproduce(
+  chosen: readonly (string | Study)[] = [],
+  { store = new RunStore(), ...options }: TablesOptions = {},
+): Promise<Results & { report: string }> {
+  const wanted = chosen.length > 0 ? [...new Set(chosen.map(toStudy))] : studies;
+  const reproduction = await runTables(wanted, { ...options, store });
+  const results = collectResults(store, reproduction);
+  return { ...results, report: store.saveReport(reproduction, await toPage(store, results)) };
+}
