@@ -11,6 +11,9 @@ import type { BuildOptions, Plan, Program, Target } from './program.ts';
 const targetFor = (options: BuildOptions): Target =>
   options.device === 'cuda' ? cudaTarget() : nativeTarget(options);
 
+/** Throws a `BadInputError` that says what is missing, if kernels cannot run on the device. */
+export const checkDevice = (options: BuildOptions): void => void targetFor(options);
+
 /** Compiles kernels for a device. */
 export function build(kernels: readonly Kernel[], options: BuildOptions = {}): Program {
   const target = targetFor(options);

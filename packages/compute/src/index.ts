@@ -1,4 +1,4 @@
-export { build, buildCached } from './build.ts';
+export { build, buildCached, checkDevice } from './build.ts';
 export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';
 export * from './language/functions.ts';

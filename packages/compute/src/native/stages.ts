@@ -1,6 +1,8 @@
 /** Orders kernels into stages. A stage starts when the one before it has finished. */
+import { sizeOf } from '@siglab/core';
 import type { Storage } from '../language/buffer.ts';
 import type { Kernel } from '../language/kernel.ts';
+import { extentsOf } from '../language/traversal.ts';
 import { levelsOf } from '../schedule/levels.ts';
 import { type Classified, withPrivateStorage } from './examples.ts';
 
@@ -12,6 +14,18 @@ export interface Stage {
   readonly privates: ReadonlySet<Storage>;
 }
 
+const isLarge = ({ kernel }: Classified) => sizeOf(extentsOf(kernel.axes)) >= 1 << 14;
+
+/** Keeps some kernels from overtaking each other, since an early result only fills the cache. */
+function inOrder(
+  applies: (item: Classified) => boolean,
+  adjust = (_item: Classified, level: number) => level,
+) {
+  let latest = 0;
+  return (item: Classified, level: number) =>
+    applies(item) ? (latest = adjust(item, Math.max(level, latest))) : adjust(item, level);
+}
+
 export function stagesOf(classified: readonly Classified[], examples: number): Stage[] {
   // Odd phases run by example. A kernel joins the earliest phase of its kind that its data allows.
   const phases = levelsOf(
@@ -21,7 +35,10 @@ export function stagesOf(classified: readonly Classified[], examples: number): S
         accesses.every((it) => it.storage !== storage || it.isOwn);
       return earlier.byExample && later.byExample && !(isOwn(earlier) && isOwn(later)) ? 1 : 0;
     },
-    (item, phase) => phase + ((phase + Number(item.byExample)) % 2),
+    inOrder(
+      (it) => it.byExample,
+      (it, phase) => phase + ((phase + Number(it.byExample)) % 2),
+    ),
   );
 
   const homes = new Map<Storage, number>();
@@ -41,7 +58,7 @@ export function stagesOf(classified: readonly Classified[], examples: number): S
       const kernels = members.map((it) => withPrivateStorage(it.kernel, privates));
       return [{ byExample: true, kernels, privates: new Set(privates.values()) }];
     }
-    return levelsOf(members).map((level) => ({
+    return levelsOf(members, undefined, inOrder(isLarge)).map((level) => ({
       byExample: false,
       kernels: level.map((it) => it.kernel),
       privates: new Set(),

@@ -1,3 +1,4 @@
+import { type BuildOptions, checkDevice } from '@siglab/compute';
 import type { NdArray } from '@siglab/core';
 import { tf } from '../tensorflow.ts';
 import { Unsupported } from './graph.ts';
@@ -21,12 +22,15 @@ export type Step<State, Inputs extends unknown[], Output> = (
 export const backends = ['native', 'cuda', 'eager'] as const;
 export type Backend = (typeof backends)[number];
 
+/** Throws a `BadInputError` that says what is missing, if the backend cannot run here. */
+export function checkBackend(backend: Backend): void {
+  if (backend !== 'eager') checkDevice({ device: backend });
+}
+
 export interface CompileOptions {
   backend?: Backend;
   /** All cores by default. The result does not depend on it. */
   threads?: number;
-  /** The widest vectors to use, where the processor has them. */
-  vectorBits?: 128 | 256 | 512;
 }
 
 export interface CompiledStep<State, Inputs extends unknown[], Output> {
@@ -47,7 +51,7 @@ export interface CompiledStep<State, Inputs extends unknown[], Output> {
 export function compile<State, Inputs extends unknown[], Output>(
   step: Step<State, Inputs, Output>,
   initialState: NoInfer<FromHost<State>>,
-  options: CompileOptions = {},
+  options: CompileOptions & Pick<BuildOptions, 'vectorBits'> = {},
 ): CompiledStep<State, Inputs, Output> {
   const { layout: stateLayout, rebuild: rebuildState, leaves } = flattenArrays(initialState);
   let backend = options.backend ?? 'native';

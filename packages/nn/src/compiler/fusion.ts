@@ -76,7 +76,7 @@ export function placeNodes(nodes: readonly Node[], results: readonly Node[]): Ma
       const onInput = demandOn(input);
       onInput.recomputed = Math.max(onInput.recomputed, recomputed);
       if (placement.kind === 'alias') onInput.contiguous = true;
-      else if (node.kind === 'contract') onInput.stored = true;
+      else if (node.kind === 'contract' || node.kind === 'blocks') onInput.stored = true;
       else if (node.kind === 'pieces') onInput.homes.push({ of: node, index });
       else for (const site of sites) onInput.sites.add(site);
     });
@@ -98,7 +98,8 @@ function place(node: Node, demand: Demand): Placement {
 function canInline(node: Node, { sites, recomputed }: Demand): boolean {
   if (node.kind === 'view' || node.kind === 'reshape' || node.inputs.length === 0) return true;
   const [site, ...others] = sites;
-  if (node.kind === 'pieces' || [site, ...others].some((it) => it.repeats)) return false;
+  if (node.kind === 'pieces' || node.kind === 'blocks') return false;
+  if ([site, ...others].some((it) => it.repeats)) return false;
   if (node.kind !== 'map') return others.length === 0 && !site.kernel.hasReduction;
   const largeInputs = new Set(node.inputs.filter((input) => !isRepeated(input)));
   return (

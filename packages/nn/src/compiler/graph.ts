@@ -17,6 +17,12 @@ export type Definition =
   | { kind: 'reduce'; element: (inputs: Reader[], position: readonly Expr[]) => Expr }
   /** Reads its inputs many times or at any position, so they are kept in memory. */
   | { kind: 'contract'; element: (inputs: Buffer[], position: readonly Expr[]) => Expr }
+  /** Like `contract`, but each point of `grid` writes a block of elements that share their work. */
+  | {
+      kind: 'blocks';
+      grid: Shape;
+      write: (target: Buffer, inputs: Buffer[], position: readonly Expr[]) => void;
+    }
   /** The inputs side by side. `fill` surrounds a single one. */
   | { kind: 'pieces'; begins: readonly (readonly number[])[]; fill?: number };
 

@@ -1,6 +1,8 @@
+export { findGpu } from '@siglab/compute';
 export {
   type Backend,
   backends,
+  checkBackend,
   compile,
   type CompiledStep,
   type CompileOptions,

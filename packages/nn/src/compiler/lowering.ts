@@ -101,6 +101,10 @@ export function lower({ sources, outputs, updates }: Graph): Kernel[] {
     const { kind } = placements.get(node) ?? {};
     if (node.kind === 'source' || kind === 'inline' || kind === 'alias') return [];
     const target = bufferOf(node);
+    if (node.kind === 'blocks') {
+      const inputs = node.inputs.map(bufferOf);
+      return [kernel(node.name, node.grid, (...position) => node.write(target, inputs, position))];
+    }
     if (node.kind !== 'pieces') {
       return [
         kernel(nameOf(node), node.shape, (...position) =>

@@ -1,8 +1,9 @@
+import { convolutionOperations } from './convolutions.ts';
 import { elementwiseOperations } from './elementwise.ts';
+import { matrixProduct } from './matrix-product.ts';
 import { movementOperations } from './movement.ts';
 import type { Operations } from './operation.ts';
 import { poolingOperations } from './pooling.ts';
-import { productOperations } from './products.ts';
 import { reductionOperations } from './reductions.ts';
 
 /** The TensorFlow.js kernels that compile, by name. */
@@ -10,6 +11,7 @@ export const operations: Operations = {
   ...elementwiseOperations,
   ...reductionOperations,
   ...movementOperations,
-  ...productOperations,
+  BatchMatMul: matrixProduct,
+  ...convolutionOperations,
   ...poolingOperations,
 };

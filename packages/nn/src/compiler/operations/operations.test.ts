@@ -229,6 +229,7 @@ const groups = {
     ...Object.fromEntries(
       [
         [image, [3, 3, 19, 24], 1, 'same'],
+        [[5, 13, 10, 17], [3, 3, 17, 20], 1, 'same'],
         [image, [1, 1, 19, 1], 1, 'valid'],
         [image, [4, 3, 19, 5], [3, 2], 'same'],
         [image, [2, 1, 19, 3], 3, 'valid'],

@@ -3,7 +3,7 @@ import { type Buffer, type Expr, maximum, select, sum } from '@siglab/compute';
 import { tf } from '../../tensorflow.ts';
 import { type Node, node, type Shape, Unsupported, view } from '../graph.ts';
 import type { Call, Operations } from './operation.ts';
-import { positionUnder, shape4, type Slide, slidesOf } from './products.ts';
+import { positionUnder, shape4, type Slide, slidesOf } from './slides.ts';
 import { firstWhere } from './reductions.ts';
 
 type Position = readonly Expr[];

@@ -1,8 +1,8 @@
 /**
- * Matrix products and convolutions. Dense and depthwise convolutions are one grouped convolution:
+ * Dense and depthwise convolutions, as one grouped convolution:
  * a filter is [height, width, groups, inputs of a group, outputs of a group].
  */
-import { type Buffer, type Expr, sum } from '@siglab/compute';
+import { sum } from '@siglab/compute';
 import { tf } from '../../tensorflow.ts';
 import {
   type Node,
@@ -14,77 +14,10 @@ import {
   transpose,
   Unsupported,
 } from '../graph.ts';
+import { sumsAlongLanes } from './matrix-product.ts';
 import type { Call, Operations } from './operation.ts';
-
-/** Too few outputs to fill a vector: the sum runs along the lanes, and its axis must come last. */
-const sumsAlongLanes = (inputs: number, outputs: number) => outputs < 8 && inputs > outputs;
-
-function matrixProduct({ name, inputs, attributes }: Call<tf.BatchMatMulAttrs>): Node {
-  const { transposeA, transposeB } = attributes;
-  const matrixOf = ({ shape }: Node, transposed: boolean) =>
-    transposed ? shape.slice(-2).reverse() : shape.slice(-2);
-  const [[rows, inner], [innerOfB, columns]] = [
-    matrixOf(inputs.a, transposeA),
-    matrixOf(inputs.b, transposeB),
-  ];
-  if (inner !== innerOfB) {
-    throw new Error(
-      `matMul cannot multiply [${inputs.a.shape.join()}] by [${inputs.b.shape.join()}].`,
-    );
-  }
-  const batch = tf.backend_util.assertAndGetBroadcastShape(
-    inputs.a.shape.slice(0, -2),
-    inputs.b.shape.slice(0, -2),
-  );
-  const innerLast = !transposeA && sumsAlongLanes(inner, columns);
-  const last = inputs.b.shape.length - 1;
-  const b =
-    transposeB === innerLast
-      ? inputs.b
-      : transpose(inputs.b, [...Array(last - 1).keys(), last, last - 1]);
-  const read = (matrices: Buffer, position: readonly Expr[], ...inMatrix: Expr[]) => {
-    const outer = matrices.shape
-      .slice(0, -2)
-      .map((extent, i, all) => (extent === 1 ? 0 : position[batch.length - all.length + i]));
-    return matrices.at(...outer, ...inMatrix);
-  };
-  return node(name, [...batch, rows, columns], inputs.a.dtype, [inputs.a, b], {
-    kind: 'contract',
-    element: ([left, right], position) => {
-      const [i, j] = position.slice(-2);
-      return sum([inner], (k) =>
-        read(left, position, ...(transposeA ? [k, i] : [i, k])).mul(
-          read(right, position, ...(innerLast ? [j, k] : [k, j])),
-        ),
-      );
-    },
-  });
-}
-
-/** How a filter slides along one axis: output o and tap t read o · stride + t · dilation − before. */
-export interface Slide {
-  readonly inputs: number;
-  readonly outputs: number;
-  readonly taps: number;
-  readonly stride: number;
-  readonly dilation: number;
-  readonly before: number;
-}
-
-export function slidesOf(info: tf.backend_util.Conv2DInfo): Slide[] {
-  if (info.dataFormat !== 'channelsLast') throw new Unsupported('the NCHW layout');
-  return (['Height', 'Width'] as const).map((side) => ({
-    inputs: info[`in${side}`],
-    outputs: info[`out${side}`],
-    taps: info[`filter${side}`],
-    stride: info[`stride${side}`],
-    dilation: info[`dilation${side}`],
-    before: side === 'Height' ? info.padInfo.top : info.padInfo.left,
-  }));
-}
-
-export const positionUnder = ({ stride, dilation, before }: Slide, output: Expr, tap: Expr) =>
-  output.mul(stride).add(tap.mul(dilation)).sub(before);
+import { positionUnder, shape4, type Shape4, type Slide, slidesOf } from './slides.ts';
+import { suitsWinograd, winogradCorrelation, winogradFilterGradient } from './winograd.ts';
 
 /** Pads the image, so that loops need no tests. An axis as short as I and Q is unrolled instead. */
 function withHalo(x: Node, slides: readonly Slide[]): [Node, Slide[]] {
@@ -98,8 +31,9 @@ function withHalo(x: Node, slides: readonly Slide[]): [Node, Slide[]] {
   return [pad(x, [[0, 0], ...widths, [0, 0]]), shifted];
 }
 
-/** Gives [batch, height, width, groups, outputs of a group]. */
+/** The result reshapes to [batch, height, width, groups, outputs of a group]. */
 function correlate(name: string, x: Node, filter: Node, slides: readonly Slide[]): Node {
+  if (suitsWinograd(filter.shape, slides)) return winogradCorrelation(name, x, filter);
   const [image, [down, across]] = withHalo(x, slides);
   const [, , groups, inputs, outputs] = filter.shape;
   const inputsLast = groups === 1 && sumsAlongLanes(inputs, outputs);
@@ -133,6 +67,7 @@ function filterGradient(
   shape: Shape,
   slides: readonly Slide[],
 ): Node {
+  if (suitsWinograd(shape, slides)) return winogradFilterGradient(name, x, dy);
   const [image, [down, across]] = withHalo(x, slides);
   const [, , , inputs, outputs] = shape;
   return node(name, shape, 'float32', [image, dy], {
@@ -225,9 +160,6 @@ function inputGradient(name: string, dy: Node, filter: Node, slides: readonly Sl
   );
 }
 
-type Shape4 = [number, number, number, number];
-export const shape4 = ([a, b, c, d]: Shape): Shape4 => [a, b, c, d];
-
 type Attributes = tf.Conv2DAttrs & { inputShape: Shape4; filterShape: Shape4 };
 
 function convolutions(isDepthwise: boolean) {
@@ -268,8 +200,7 @@ function convolutions(isDepthwise: boolean) {
 
 const [dense, depthwise] = [convolutions(false), convolutions(true)];
 
-export const productOperations: Operations = {
-  BatchMatMul: matrixProduct,
+export const convolutionOperations: Operations = {
   Conv2D: dense.forward,
   Conv2DBackpropInput: dense.ofInput,
   Conv2DBackpropFilter: dense.ofFilter,

@@ -1,0 +1,31 @@
+import type { Expr } from '@siglab/compute';
+import type { tf } from '../../tensorflow.ts';
+import { type Shape, Unsupported } from '../graph.ts';
+
+/** How a filter slides along one axis: output o and tap t read o · stride + t · dilation − before. */
+export interface Slide {
+  readonly inputs: number;
+  readonly outputs: number;
+  readonly taps: number;
+  readonly stride: number;
+  readonly dilation: number;
+  readonly before: number;
+}
+
+export function slidesOf(info: tf.backend_util.Conv2DInfo): Slide[] {
+  if (info.dataFormat !== 'channelsLast') throw new Unsupported('the NCHW layout');
+  return (['Height', 'Width'] as const).map((side) => ({
+    inputs: info[`in${side}`],
+    outputs: info[`out${side}`],
+    taps: info[`filter${side}`],
+    stride: info[`stride${side}`],
+    dilation: info[`dilation${side}`],
+    before: side === 'Height' ? info.padInfo.top : info.padInfo.left,
+  }));
+}
+
+export const positionUnder = ({ stride, dilation, before }: Slide, output: Expr, tap: Expr) =>
+  output.mul(stride).add(tap.mul(dilation)).sub(before);
+
+export type Shape4 = [number, number, number, number];
+export const shape4 = ([a, b, c, d]: Shape): Shape4 => [a, b, c, d];
