@@ -2,4 +2,8 @@
 import { pathToFileURL } from 'node:url';
 import { currentBuild } from '../tools/build.js';
 
-await import(pathToFileURL(await currentBuild()).href);
+const entry = await currentBuild().catch((error) => {
+  console.error(`siglab: ${error.message}`);
+  process.exit(1);
+});
+await import(pathToFileURL(entry).href);

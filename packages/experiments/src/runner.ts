@@ -85,7 +85,8 @@ export class Runner {
     } catch (error) {
       // Ctrl-C also kills a compiler at work, and that error arrives before the signal does.
       await this.stopIfInterrupted();
-      end({ status: 'failed', error: error instanceof Error ? error.message : String(error) });
+      const { message, stack } = error instanceof Error ? error : new Error(String(error));
+      end({ status: 'failed', error: message, stack });
       if (error instanceof BadInputError) throw error;
     } finally {
       this.signal.removeEventListener('abort', interrupt);
@@ -129,7 +130,7 @@ export class Runner {
   }
 }
 
-type Ending = Pick<Outcome, 'status' | 'error'> & Partial<Pick<Outcome, 'metrics'>>;
+type Ending = Pick<Outcome, 'status' | 'error' | 'stack'> & Partial<Pick<Outcome, 'metrics'>>;
 
 function endingWith(metrics: Record<string, number>): Ending {
   const broken = Object.keys(metrics).find((name) => !Number.isFinite(metrics[name]));

@@ -1,4 +1,4 @@
-export { type Code, currentCode, currentMachine, type Machine } from './provenance.ts';
+export { currentCode, currentMachine } from './provenance.ts';
 export {
   artifactNames,
   type Figure,

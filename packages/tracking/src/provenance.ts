@@ -11,7 +11,7 @@ export const codeSchema = z.object({
   hash: z.string(),
   git: z.object({ commit: z.string(), dirty: z.boolean() }).optional(),
 });
-export type Code = z.infer<typeof codeSchema>;
+type Code = z.infer<typeof codeSchema>;
 
 export const machineSchema = z.object({
   platform: z.string(),
@@ -23,7 +23,7 @@ export const machineSchema = z.object({
   /** Only where the run used one. */
   gpu: z.string().optional(),
 });
-export type Machine = z.infer<typeof machineSchema>;
+type Machine = z.infer<typeof machineSchema>;
 
 export function currentMachine(): Machine {
   return {

@@ -32,6 +32,7 @@ export const outcomeSchema = z.object({
   status: z.enum(['finished', 'failed', 'interrupted']),
   metrics: z.record(z.string(), anyNumber),
   error: z.string().optional(),
+  stack: z.string().optional(),
   /** Those that really ran a step. None, for a method without a network. */
   backendsUsed: z.array(z.string()),
   seconds: z.number(),

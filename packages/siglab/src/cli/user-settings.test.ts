@@ -36,6 +36,7 @@ test.each([
 test.each([
   ['a: 1\na: 2', /unique at line 2/],
   ['a=1', /holds no settings/],
+  ['a: &x { b: *x }', /circular/],
   ['', /holds no settings/],
   [Buffer.from('\ufeffa: 1', 'utf16le'), /Save it as UTF-8/],
   [' '.repeat(2e6), /limit 1 MB/],

@@ -32,7 +32,10 @@ function parseAssignment(assignment: string): object {
 /** JSON is YAML too. */
 function parseYaml(text: string, name: string): unknown {
   try {
-    return parse(text, { merge: true, logLevel: 'error' });
+    const value: unknown = parse(text, { merge: true, logLevel: 'error' });
+    // This throws on an alias that contains itself.
+    JSON.stringify(value);
+    return value;
   } catch (cause) {
     const reason = reasonOf(cause).split('\n')[0].replace(/:$/, '');
     throw new BadInputError(`${name} is not valid YAML or JSON: ${reason}.`, { cause });
