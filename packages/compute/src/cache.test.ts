@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import {
   mkdtempSync,
   readdirSync,
@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { cached } from './cache.ts';
-import { buffer, build, buildCached, kernel } from './index.ts';
+import { buffer, build, buildCached, kernel, serveBuildRequests } from './index.ts';
 
 beforeEach(() => {
   const folder = mkdtempSync(join(tmpdir(), 'siglab cache '));
@@ -54,7 +54,8 @@ test('a known key is not described again, and runs on new buffers', () => {
   expect([results, describe.mock.calls.length]).toEqual([[2, 10], 1]);
 });
 
-test('processes that compile the same kernels at once all get the right answer', async () => {
+/** Multiplies two small matrices in a process of its own. */
+function start(env = {}) {
   const script = `
     import { build } from '${import.meta.url.replace('cache.test', 'index')}';
     import { matrixProduct } from '${import.meta.url.replace('cache.test', 'examples.test-support')}';
@@ -64,8 +65,11 @@ test('processes that compile the same kernels at once all get the right answer',
     program.write(b, [3, 4]);
     program.run();
     process.stdout.write(program.read(c).join());`;
-  const start = () =>
-    promisify(execFile)(process.execPath, ['--import=tsx', '--input-type=module', '-e', script]);
+  const flags = ['--import=tsx', '--input-type=module', '-e', script];
+  return promisify(execFile)(process.execPath, flags, { env: { ...process.env, ...env } });
+}
+
+test('processes that compile the same kernels at once all get the right answer', async () => {
   const finished = await Promise.all([start(), start(), start(), start()]);
   expect(finished.map((it) => it.stdout)).toEqual(['11', '11', '11', '11']);
   expect(readdirSync(join(process.env.SIGLAB_CACHE, 'kernels'))).toHaveLength(2);
@@ -74,4 +78,20 @@ test('processes that compile the same kernels at once all get the right answer',
 test('a missing compiler is named, with the remedy', () => {
   vi.stubEnv('CC', 'no-such-compiler');
   expect(() => build([])).toThrow('"no-such-compiler" does not run. Install GCC or Clang');
+});
+
+test('a process with no compiler borrows one, and then finds the library in the cache', async ({
+  skip,
+}) => {
+  skip(process.platform !== 'linux', 'clusters run Linux');
+  const folder = join(process.env.SIGLAB_CACHE, 'requests');
+  const env = { CC: 'no-such-compiler', SIGLAB_BUILD_REQUESTS: folder };
+  const serving = setInterval(() => serveBuildRequests(folder), 50);
+  const first = await start(env).finally(() => clearInterval(serving));
+  expect([first.stdout, (await start(env)).stdout]).toEqual(['11', '11']);
+});
+
+test('Clang builds the same kernels', async ({ skip }) => {
+  skip(spawnSync('clang', ['--version']).status !== 0, 'clang is not on the path');
+  expect((await start({ CC: 'clang' })).stdout).toBe('11');
 });

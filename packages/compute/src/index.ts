@@ -9,3 +9,5 @@ export type { BuildOptions, Program } from './program.ts';
 export { compileModule } from './cuda/nvrtc.ts';
 export { planForCuda } from './cuda/target.ts';
 export { findGpu } from './cuda/driver.ts';
+export { serveBuildRequests } from './native/build-requests.ts';
+export { vectorBits } from './native/target.ts';

@@ -66,7 +66,7 @@ class Separator:
         for block in range(network["blocks"]):
             for r in range(network["units"]):
                 features = features + self.unit(f"masker.unit.{block}.{r}", features, 2**r)
-        gathered = F.prelu(features - encoded, w["masker.prelu.slope"])
+        gathered = prelu(features - encoded, w["masker.prelu.slope"])
 
         def decode(source):
             masked = encoded * self.pointwise(f"masker.mask.{source}", gathered).sigmoid()
@@ -77,7 +77,7 @@ class Separator:
     def unit(self, at, x, dilation):
         y = self.depthwise(f"{at}.depthwise", self.norm(f"{at}.inputNorm", x), 1)
         y = self.pointwise(f"{at}.pointwise", self.depthwise(f"{at}.dilated", y, dilation))
-        local = self.norm(f"{at}.outputNorm", F.prelu(y, self.weights[f"{at}.prelu.slope"]))
+        local = self.norm(f"{at}.outputNorm", prelu(y, self.weights[f"{at}.prelu.slope"]))
 
         # Each product over the channels or the positions is one batched matrix product.
         flat = local.flatten(2)
@@ -102,6 +102,11 @@ class Separator:
 
     def dense(self, at, x):
         return F.linear(x, self.weights[f"{at}.filter"].flatten(1), self.weights[f"{at}.bias"])
+
+
+def prelu(x, slope):
+    """On a processor, the backward pass of F.prelu is not vectorised, and this is faster."""
+    return F.prelu(x, slope) if x.is_cuda else torch.lerp(x.relu(), x, slope.view(-1, 1, 1))
 
 
 def polyphase_pulse(signal, delay):

@@ -14,7 +14,7 @@ import { groupSizeOf } from './examples.ts';
 import { scheduleForProcessor } from './schedule.ts';
 import type { Routine } from './source.ts';
 import type { Stage } from './stages.ts';
-import type { VectorUnit } from './toolchain.ts';
+import type { VectorUnit } from './vector-units.ts';
 
 export interface Dispatch {
   readonly routines: readonly Routine[];

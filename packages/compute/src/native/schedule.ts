@@ -9,7 +9,7 @@ import { isReduction, nodesOf, rootsOf } from '../language/traversal.ts';
 import { withMergedAxes } from '../schedule/merging.ts';
 import { unrolled, vectorised, vectorsCovering } from '../schedule/reductions.ts';
 import { chooseTiling } from '../schedule/tiling.ts';
-import type { VectorUnit } from './toolchain.ts';
+import type { VectorUnit } from './vector-units.ts';
 
 /** Enough pieces of a kernel for any usual number of threads to share it evenly. */
 const enoughTasks = 64;

@@ -1,4 +1,5 @@
 import { availableParallelism, totalmem } from 'node:os';
+import { BadInputError } from '@siglab/core';
 import koffi from 'koffi';
 import { cached } from '../cache.ts';
 import type { Storage, Values } from '../language/buffer.ts';
@@ -9,7 +10,9 @@ import { type Dispatch, dispatchOf } from './dispatch.ts';
 import { classifyKernels } from './examples.ts';
 import { librarySource } from './source.ts';
 import { type Stage, stagesOf } from './stages.ts';
-import { chooseVectorUnit, compileLibrary, findToolchain, flagsFor } from './toolchain.ts';
+import { borrowedToolchain } from './build-requests.ts';
+import { compilerCommand, systemToolchain, type Toolchain } from './toolchain.ts';
+import { type VectorBits, type VectorUnit, widestUnit } from './vector-units.ts';
 
 interface NativePlan extends Plan, Pick<Dispatch, 'tasks' | 'calls'> {
   readonly bytes: number;
@@ -17,13 +20,23 @@ interface NativePlan extends Plan, Pick<Dispatch, 'tasks' | 'calls'> {
   readonly pointers: readonly (readonly number[])[];
 }
 
+function findToolchain(): Toolchain {
+  const requests = process.env.SIGLAB_BUILD_REQUESTS;
+  const toolchain = systemToolchain() ?? (requests && borrowedToolchain(requests));
+  if (toolchain) return toolchain;
+  throw new BadInputError(
+    `The C compiler "${compilerCommand()}" does not run. Install GCC or Clang, or set CC to one.`,
+  );
+}
+
+/** The width of the vectors that the processor's kernels use. Results depend on it in their last bits. */
+export const vectorBits = (): VectorBits => widestUnit(findToolchain().processorHas).bits;
+
 /** This processor, through its C compiler. */
-export function nativeTarget({
-  threads = availableParallelism(),
-  vectorBits,
-  batch = [],
-}: BuildOptions): Target<NativePlan> {
-  const unit = chooseVectorUnit(vectorBits);
+export function nativeTarget(options: BuildOptions): Target<NativePlan> {
+  const { threads = availableParallelism(), batch = [] } = options;
+  const toolchain = findToolchain();
+  const unit = widestUnit(toolchain.processorHas, options.vectorBits);
   return {
     identity: { unit, threads },
     plan(kernels, lasting) {
@@ -51,7 +64,7 @@ export function nativeTarget({
         Math.min(totalmem(), process.constrainedMemory() || Infinity),
         'this machine',
       );
-      const run = loadLibrary(source, flagsFor(unit));
+      const run = loadLibrary(source, unit, toolchain);
       const memory = new ArrayBuffer(bytes + alignment);
       const address = Number(koffi.address(memory));
       const start = alignment - (address % alignment);
@@ -84,10 +97,11 @@ export function nativeTarget({
 const bytesIn = (values: Values) =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 
-function loadLibrary(source: string, flags: readonly string[]) {
-  const recipe = [findToolchain().identity, ...flags, source].join('\n');
+function loadLibrary(source: string, unit: VectorUnit, toolchain: Toolchain) {
+  const recipe =
+    JSON.stringify([process.platform, process.arch, toolchain.identity, unit]) + source;
   const extension = process.platform === 'win32' ? '.dll' : '.so';
-  const path = cached(recipe, extension, (draft) => compileLibrary(source, flags, draft));
+  const path = cached(recipe, extension, (draft) => toolchain.compile(source, unit, draft));
   return koffi.load(path).func('void run(void *, int, void *, void *, int, int)');
 }
 

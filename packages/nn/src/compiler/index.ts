@@ -1,4 +1,4 @@
-export { findGpu } from '@siglab/compute';
+export { findGpu, serveBuildRequests, vectorBits } from '@siglab/compute';
 export {
   type Backend,
   backends,
