@@ -1,6 +1,6 @@
 import type { NdArray, Random } from '@siglab/core';
 import type { Backend, CompileOptions } from '@siglab/nn';
-import type { DataSource, Figure, Metric } from '@siglab/tracking';
+import type { DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
 import type { z } from 'zod';
 
 export type { DataSource, Figure, Metric };
@@ -76,6 +76,8 @@ export interface Study<
     data: NoInfer<Data>,
   ): Promise<Record<NoInfer<MetricName>, number>>;
   tables: Record<string, NoInfer<Table<Config>>>;
+  /** Where a user's own study came from. `loadStudy` fills it in. */
+  source?: StudySource;
 }
 
 /** Checks a study's settings, data and metrics against each other's types. */

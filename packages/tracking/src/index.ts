@@ -1,4 +1,4 @@
-export { currentCode, currentMachine } from './provenance.ts';
+export { currentCode, currentMachine, type StudySource } from './provenance.ts';
 export {
   artifactNames,
   type Figure,

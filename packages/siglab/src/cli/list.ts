@@ -4,12 +4,13 @@ import {
   type SettingDescription,
   studies,
   type Study,
-  studyNamed,
 } from '@siglab/experiments';
+import { loadStudy } from '../own-studies/load.ts';
 import { type OutputFlags, print } from './output.ts';
 
-export function listStudies(flags: OutputFlags & { study?: string[] }): void {
-  const outlines = (flags.study?.length ? flags.study.map(studyNamed) : studies).map(outline);
+export async function listStudies(flags: OutputFlags & { study?: string[] }): Promise<void> {
+  const chosen = flags.study?.length ? await Promise.all(flags.study.map(loadStudy)) : studies;
+  const outlines = chosen.map(outline);
   print(flags, { studies: outlines }, outlines.map(toText).join('\n\n'));
 }
 
