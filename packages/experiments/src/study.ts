@@ -1,9 +1,9 @@
 import type { NdArray, Random } from '@siglab/core';
 import type { Backend, CompileOptions } from '@siglab/nn';
-import type { DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
+import type { Claim, DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
 import type { z } from 'zod';
 
-export type { DataSource, Figure, Metric };
+export type { Claim, DataSource, Figure, Metric };
 
 export const profiles = ['quick', 'standard', 'paper'] as const;
 export type Profile = (typeof profiles)[number];
@@ -15,11 +15,31 @@ export type Settings<Config> = {
     : Config[Key];
 };
 
+/** One example of a study's data, as far as dividing it into folds is concerned. */
+export interface Item {
+  /** Folds get equal shares of each label. */
+  label?: string | number;
+  /** Items of one group, such as the segments of a recording, are never on both sides. */
+  group?: string | number;
+  /** Marks the study's own test set. If no item is marked, that is the first of five folds. */
+  test?: boolean;
+}
+
+/** Places in the study's list of items, ascending. */
+export interface ItemSplit {
+  /** All that the trial may learn from, early stopping included. */
+  training: number[];
+  /** What it is scored on. In a sweep, these are validation items. */
+  scored: number[];
+}
+
 /** All that a trial may use besides its config and data. */
 export interface TrialContext {
   readonly seed: number;
   /** The seed's root. Draw from named streams of it: `random.stream('noise', index)`. */
   readonly random: Random;
+  /** Both lists are empty for a study that declares no items. */
+  readonly items: ItemSplit;
   /** The backend and threads, to pass to `compile`. */
   readonly engine: Required<CompileOptions>;
   readonly signal: AbortSignal;
@@ -50,6 +70,10 @@ export interface Table<Config> {
   /** What all rows share, and the table is named for. Users cannot override these. */
   settings?: Settings<Config>;
   rows: Record<string, Row<Config>>;
+  /** The row that the others are compared with. The first by default. */
+  baseline?: string;
+  /** By id. */
+  claims?: Record<string, Claim>;
   figures?: Figure[];
 }
 
@@ -70,6 +94,10 @@ export interface Study<
   metrics: Record<MetricName, Metric>;
   /** Loads and checks the data. It is called for every config before any training starts. */
   data(config: NoInfer<Config>): Data;
+  /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
+  items?(data: NoInfer<Data>): Item[];
+  /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */
+  generated?: boolean;
   trial(
     config: NoInfer<Config>,
     context: TrialContext,

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { claimSchema, figureSchema, metricSchema } from './presentation.ts';
+import { splitSchema } from './split.ts';
+
+/** By dotted key. */
+const settingsSchema = z.record(z.string(), z.unknown());
+
+/** A trial that the campaign needs. It has a run once that has finished or failed. */
+const slotSchema = z.object({
+  seed: z.int(),
+  split: splitSchema.optional(),
+  runId: z.string().optional(),
+});
+export type Slot = z.infer<typeof slotSchema>;
+
+/** One setting of the swept keys, at one budget, scored on validation data. */
+const pointSchema = z.object({
+  /** From 1. A point keeps its number as it climbs the rungs of successive halving. */
+  number: z.int(),
+  settings: settingsSchema,
+  budget: z.number().optional(),
+  trials: z.array(slotSchema),
+  /** Why the study refused these settings, in which case there is no trial. */
+  refusal: z.string().optional(),
+});
+export type StoredPoint = z.infer<typeof pointSchema>;
+
+/** The tuning of one row, inside one outer fold if the table has folds. */
+const searchSchema = z.object({
+  row: z.string(),
+  fold: z.int().optional(),
+  sampler: z.string(),
+  metric: z.string(),
+  /** The swept keys, each with the scale that it is drawn on. */
+  scales: z.record(z.string(), z.enum(['choice', 'linear', 'log'])),
+  /** The setting that successive halving raises. */
+  budgetKey: z.string().optional(),
+  points: z.array(pointSchema),
+  /** The winning point's number, once there is one. */
+  chosen: z.int().optional(),
+});
+export type StoredSearch = z.infer<typeof searchSchema>;
+
+/** Every row of a table has the same seeds and folds, in the same order. */
+const rowSchema = z.object({
+  name: z.string(),
+  note: z.string().optional(),
+  trials: z.array(slotSchema),
+});
+export type StoredRow = z.infer<typeof rowSchema>;
+
+/** A table as data. It holds no score: those stay with the runs that it names. */
+const tableSchema = z.object({
+  study: z.string(),
+  studyTitle: z.string(),
+  id: z.string(),
+  title: z.string(),
+  metrics: z.record(z.string(), metricSchema),
+  /** The data is drawn afresh for each fold, so that no two folds share any. */
+  generated: z.boolean(),
+  rows: z.array(rowSchema),
+  /** The row that the others are compared with. */
+  baseline: z.string(),
+  claims: z.record(z.string(), claimSchema),
+  searches: z.array(searchSchema),
+  figures: z.array(figureSchema),
+});
+export type StoredTable = z.infer<typeof tableSchema>;
+
+/** One `reproduce`, `ablate`, `sweep` or `cv`. With its runs, all that a report needs. */
+export const campaignSchema = z.object({
+  /** The same for the same spec, backend, code and data, so that a command resumes itself. */
+  id: z.string(),
+  kind: z.enum(['reproduce', 'ablate', 'sweep', 'cv']),
+  /** Each a built-in study's name, or the path of a file from the working folder. */
+  studies: z.array(z.string()),
+  /** With `kind` and `studies`, what it takes to run the campaign again. */
+  spec: z.record(z.string(), z.unknown()),
+  profile: z.string(),
+  /** The user's own settings. */
+  overrides: settingsSchema,
+  backend: z.string(),
+  /** `running` is also what a kill leaves. `paused` is by the time limit, or by Ctrl-C. */
+  status: z.enum(['running', 'paused', 'finished']),
+  startedAt: z.iso.datetime(),
+  tables: z.array(tableSchema),
+});
+export type Campaign = z.infer<typeof campaignSchema>;
+
+/** Every trial of the campaign's rows and searches. */
+export function slotsOf({ tables }: Campaign): Slot[] {
+  return tables
+    .flatMap(({ rows, searches }) => [...searches.flatMap(({ points }) => points), ...rows])
+    .flatMap(({ trials }) => trials);
+}
