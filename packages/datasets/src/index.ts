@@ -5,6 +5,13 @@ export { type DigitData, type DigitSource, digitSources, loadDigits } from './di
 export { type DigitSplits, exemplarsPerDigit } from './digits/splits.ts';
 export { fetchDataSet, type FetchOptions } from './download.ts';
 export {
+  type Fold,
+  type FoldOptions,
+  type NestedFold,
+  splitIntoFolds,
+  splitIntoNestedFolds,
+} from './folds.ts';
+export {
   type RadioBatch,
   type RadioFrames,
   radioMixtures,

@@ -1,0 +1,19 @@
+export { gridOf, maxPoints } from './grid.ts';
+export { type Halving, halvingSchema, type Rung } from './halving.ts';
+export {
+  type Candidate,
+  type Evaluate,
+  type Evaluated,
+  planSearch,
+  runSearch,
+  type Search,
+  searchMethods,
+  searchSchema,
+} from './search.ts';
+export {
+  type Dimension,
+  parseDimension,
+  type Point,
+  type SearchSpace,
+  searchSpaceSchema,
+} from './space.ts';
