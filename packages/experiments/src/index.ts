@@ -11,6 +11,10 @@ export {
   type Table,
   type TrialContext,
 } from './study.ts';
+export * from './search/index.ts';
 export * from './training/index.ts';
 export { radio } from './studies/radio/index.ts';
 export { radioLesson } from './studies/radio/lesson.ts';
+export { closestPairSearch } from './studies/digits/closest-pair.ts';
+export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
+export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';

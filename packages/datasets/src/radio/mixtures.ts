@@ -6,14 +6,17 @@ const amplitude = z.number().min(1e-3).max(1e3);
 
 /** The two co-frequency sources of Ma et al., eq. 1 and 2. */
 export const radioSignalSchema = z.strictObject({
-  modulations: z.tuple([z.enum(modulations), z.enum(modulations)]).default(['QPSK', 'QPSK']),
-  amplitudes: z.tuple([amplitude, amplitude]).default([1, 0.8]),
+  modulations: z
+    .tuple([z.enum(modulations), z.enum(modulations)])
+    .default(['QPSK', 'QPSK'])
+    .describe('one for each source'),
+  amplitudes: z.tuple([amplitude, amplitude]).default([1, 0.8]).describe('one for each source'),
   protocol: z
     .enum(['fixed', 'blind'])
     .default('fixed')
     .describe('one channel for all frames, or one drawn for each frame'),
-  samplesPerSymbol: z.int().min(2).max(64).default(8),
-  rollOff: z.number().min(0.2).max(1).default(0.35),
+  samplesPerSymbol: z.int().min(2).max(64).default(8).describe('of both sources'),
+  rollOff: z.number().min(0.2).max(1).default(0.35).describe('of the root-raised-cosine pulse'),
 });
 export type RadioSignal = z.infer<typeof radioSignalSchema>;
 

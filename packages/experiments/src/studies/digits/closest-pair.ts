@@ -1,0 +1,71 @@
+import { type DigitImage, digitPixels } from '@siglab/datasets';
+
+export interface Match {
+  exemplars: DigitImage[];
+  /** L_cos between their sum and the mixture. Infinite if no pair is allowed. */
+  unlikeness: number;
+}
+
+/**
+ * Finds, exactly, the exemplars a and b of the two digits whose sum is closest to a mixture x.
+ * Eq. 11 compares exemplars with the true sources, which no user has; this stands in for it. As
+ * there, L_cos(a, b) must reach `delta`.
+ *
+ * ‖x − a − b‖² = ‖x‖² + (‖a‖² − 2x·a) + (‖b‖² − 2x·b) + 2a·b, and a·b is known beforehand.
+ */
+export function closestPairSearch([as, bs]: DigitImage[][], delta = 0) {
+  const [dotsWithAs, dotsWithBs] = [dotsWith(as), dotsWith(bs)];
+  const [aEnergies, bEnergies] = [as.map(energy), bs.map(energy)];
+  const crossTerms = as.map((a, i) =>
+    dotsWithBs(a).map((dot, j) =>
+      cosineLoss(dot, aEnergies[i], bEnergies[j]) >= delta ? 2 * dot : Infinity,
+    ),
+  );
+  const leastCrossTerms = crossTerms.map((terms) => Math.min(...terms));
+
+  return (mixture: DigitImage): Match => {
+    const [aDots, bDots] = [dotsWithAs(mixture), dotsWithBs(mixture)];
+    const bCosts = bDots.map((dot, j) => bEnergies[j] - 2 * dot);
+    const cheapestFirst = [...bs.keys()].sort((j, k) => bCosts[j] - bCosts[k]);
+    let best = { cost: Infinity, i: 0, j: 0 };
+    for (let i = 0; i < as.length; i++) {
+      const aCost = aEnergies[i] - 2 * aDots[i];
+      for (const j of cheapestFirst) {
+        if (aCost + bCosts[j] + leastCrossTerms[i] >= best.cost) break;
+        const cost = aCost + bCosts[j] + crossTerms[i][j];
+        if (cost < best.cost) best = { cost, i, j };
+      }
+    }
+    const { i, j } = best;
+    const sumEnergy = aEnergies[i] + bEnergies[j] + crossTerms[i][j];
+    const unlikeness = cosineLoss(aDots[i] + bDots[j], sumEnergy, energy(mixture));
+    return { exemplars: [as[i], bs[j]], unlikeness: best.cost < Infinity ? unlikeness : Infinity };
+  };
+}
+
+/** Eq. 10, for images, whose dot product is never negative. */
+function cosineLoss(dot: number, energy: number, otherEnergy: number): number {
+  return Math.max(0, 1 - dot / Math.sqrt(energy * otherEnergy));
+}
+
+function energy(image: DigitImage): number {
+  return image.reduce((sum, ink) => sum + ink * ink, 0);
+}
+
+/** Dot products with many images at once. Stored pixel by pixel, they let blanks be skipped. */
+function dotsWith(images: DigitImage[]): (image: DigitImage) => Float64Array {
+  const byPixel = Array.from(
+    { length: digitPixels },
+    (_, pixel) => new Float32Array(images.map((image) => image[pixel])),
+  );
+  return (image) => {
+    const dots = new Float64Array(images.length);
+    for (let pixel = 0; pixel < digitPixels; pixel++) {
+      const ink = image[pixel];
+      if (ink === 0) continue;
+      const others = byPixel[pixel];
+      for (let at = 0; at < dots.length; at++) dots[at] += ink * others[at];
+    }
+    return dots;
+  };
+}

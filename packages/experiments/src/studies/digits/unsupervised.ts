@@ -1,0 +1,110 @@
+import { BadInputError } from '@siglab/core';
+import type { DigitImage } from '@siglab/datasets';
+import { exemplarKnowledgeLoss, reconstructionLoss } from '@siglab/losses';
+import { compile, type OnHost, type tf, type Weights } from '@siglab/nn';
+import type { TrialContext } from '../../study.ts';
+import { train } from '../../training/index.ts';
+import { closestPairSearch } from './closest-pair.ts';
+import type { DigitsConfig } from './config.ts';
+import { type Images, stack, unstack } from './overlays.ts';
+import { type Separate, separatorOf } from './separator.ts';
+
+/** All that the paper's method is given. No true source is among it. */
+export interface Observations {
+  exemplars: DigitImage[][];
+  training: Images;
+  validation: Images;
+}
+
+/** A mixture and its knowledge: an exemplar for each digit, or none. */
+interface Example {
+  mixture: DigitImage;
+  exemplars: DigitImage[];
+}
+
+interface Batch {
+  mixtures: tf.Tensor4D;
+  exemplars: tf.Tensor4D[];
+}
+
+type Knowledge = DigitsConfig['knowledge'];
+
+/** The paper's method: rebuild each mixture from branches that resemble its exemplars. */
+export async function trainWithKnowledge(
+  observed: Observations,
+  separate: Separate,
+  config: DigitsConfig,
+  context: TrialContext,
+): Promise<OnHost<Weights>> {
+  const { knowledge } = config;
+  const withKnowledge = knowledgeFinder(observed.exemplars, knowledge, context);
+  const examples = await withKnowledge(observed.training);
+  const validation = batchOf(await withKnowledge(observed.validation));
+
+  const separator = separatorOf(config);
+  const judge = compile(
+    (_state, estimates: tf.Tensor[], batch: Batch) => ({
+      output: loss(estimates, batch, knowledge),
+    }),
+    {},
+    context.engine,
+  );
+  return train<Batch>(
+    {
+      objective: (scope, batch) => loss(separator(scope, batch.mixtures), batch, knowledge),
+      batch(step) {
+        const random = context.random.stream('batches', step);
+        const draw = () => examples[random.integer(examples.length)];
+        return batchOf(Array.from({ length: config.training.batch }, draw));
+      },
+      async validate(weights, steps) {
+        const estimates = await separate(weights, validation.mixtures);
+        const [validationLoss] = judge.run(estimates, validation).values;
+        context.log(steps, { validationLoss });
+        return -validationLoss;
+      },
+    },
+    config.training,
+    context,
+  ).finally(() => judge.dispose());
+}
+
+/** Eq. 17. */
+function loss(estimates: tf.Tensor[], batch: Batch, knowledge: Knowledge): tf.Scalar {
+  const reconstruction = reconstructionLoss(estimates, batch.mixtures);
+  if (knowledge.weight === 0) return reconstruction.mean();
+  const guidance = exemplarKnowledgeLoss(estimates, batch.exemplars, knowledge);
+  return reconstruction.add(guidance.mul(knowledge.weight)).mean();
+}
+
+function batchOf(examples: Example[]) {
+  return {
+    mixtures: stack(examples.map(({ mixture }) => mixture)),
+    exemplars: examples[0].exemplars.map((_, digit) =>
+      stack(examples.map(({ exemplars }) => exemplars[digit])),
+    ),
+  };
+}
+
+/** Gives each mixture its exemplars, and drops those for which eq. 11 allows none. */
+function knowledgeFinder(
+  pools: DigitImage[][],
+  { weight, epsilon, delta }: Knowledge,
+  context: TrialContext,
+): (mixtures: Images) => Promise<Example[]> {
+  const closestPair =
+    weight > 0 ? closestPairSearch(pools, delta) : () => ({ exemplars: [], unlikeness: 0 });
+  return async (mixtures) => {
+    const examples = [];
+    for (const [at, mixture] of unstack(mixtures).entries()) {
+      const { exemplars, unlikeness } = closestPair(mixture);
+      if (unlikeness <= epsilon) examples.push({ mixture, exemplars });
+      await context.progress('choosing exemplars', at + 1, mixtures.shape[0]);
+    }
+    if (examples.length > 0) return examples;
+    throw new BadInputError(
+      `No mixture has exemplars within knowledge.epsilon = ${epsilon} that differ by ` +
+        `knowledge.delta = ${delta}. Raise epsilon or lower delta.`,
+    );
+  };
+}
