@@ -5,6 +5,8 @@ export interface UNetSettings {
   channels: readonly number[];
   /** One for each source. */
   branches: number;
+  /** More convolutions at the bottom, where they widen the view at least cost. None by default. */
+  extraBlocks?: number;
 }
 
 const leak = 0.2;
@@ -17,7 +19,7 @@ const leak = 0.2;
 export function uNet(
   scope: Scope,
   image: tf.Tensor4D,
-  { channels, branches }: UNetSettings,
+  { channels, branches, extraBlocks = 0 }: UNetSettings,
 ): tf.Tensor4D[] {
   const skips: tf.Tensor4D[] = [];
   let x = image;
@@ -25,9 +27,10 @@ export function uNet(
     skips.push(block(scope.child('encoder', level), x, width));
     x = downsample(skips[level]);
   }
-  const bottom = block(scope.child('bottom'), x, x.shape[3]);
+  x = block(scope.child('bottom'), x, x.shape[3]);
+  for (let at = 0; at < extraBlocks; at++) x = block(scope.child('extra', at), x, x.shape[3]);
   return Array.from({ length: branches }, (_, branch) =>
-    decoder(scope.child('branch', branch), bottom, skips, image.shape[3]),
+    decoder(scope.child('branch', branch), x, skips, image.shape[3]),
   );
 }
 

@@ -16,6 +16,7 @@ const uNetSchema = z.object({
     .max(4)
     .default([16, 32])
     .describe("of each level of the paper's U-Net, finest first"),
+  extraBlocks: z.int().min(0).max(16).default(2).describe('more convolutions at its bottom'),
 });
 
 const gatedSchema = z.object({
@@ -25,9 +26,9 @@ const gatedSchema = z.object({
 
 const knowledgeSchema = z.object({
   weight: weight.default(1).describe('λ of eq. 17; 0 trains without knowledge'),
-  likeness: weight.default(0.1).describe('a of eq. 16: be like the exemplar in direction'),
-  overlap: weight.default(0.01).describe('b of eq. 16: be unlike the other branch'),
-  shape: weight.default(0.5).describe('c of eq. 16: be near the exemplar, pixel by pixel'),
+  likeness: weight.default(0.03).describe('a of eq. 16: be like the exemplar in direction'),
+  overlap: weight.default(0.005).describe('b of eq. 16: be unlike the other branch'),
+  shape: weight.default(0.7).describe('c of eq. 16: be near the exemplar, pixel by pixel'),
   epsilon: share.default(1).describe('ε of eq. 11: drop mixtures less like their exemplars'),
   delta: share.default(0).describe('δ of eq. 11: the least unlikeness within a pair of exemplars'),
   mixtures: mixtures.default(4096).describe("how many the paper's network learns from"),

@@ -1,16 +1,17 @@
 import { loadDigits } from '@siglab/datasets';
 import { defineStudy, type Figure, type Row, type Table } from '../../study.ts';
 import { type DigitPair, type DigitsConfig, digitsSchema, studiedPairs } from './config.ts';
+import { digitsParts } from './parts.ts';
 import { digitsTrial } from './trial.ts';
 
 const uNetBudgets: Row<DigitsConfig>['profiles'] = {
   quick: {
     exemplars: { copies: 0 },
-    training: { steps: 600, batch: 16, learningRate: 0.02 },
+    training: { steps: 800, batch: 16, learningRate: 0.02 },
   },
   standard: {
-    exemplars: { copies: 0 },
-    training: { steps: 6000, batch: 16, learningRate: 0.02 },
+    exemplars: { copies: 2 },
+    training: { steps: 8000, batch: 16, learningRate: 0.02 },
   },
   paper: {
     exemplars: { copies: 3 },
@@ -89,15 +90,15 @@ export const digits = defineStudy({
         exemplars: { copies: 4 },
         knowledge: { mixtures: 2048 },
         gated: { blocks: 2 },
-        training: { steps: 800, batch: 16, learningRate: 0.008, weightDecay: 0.1, epochs: 5 },
+        training: { steps: 1500, batch: 16, learningRate: 0.008, weightDecay: 0.1, epochs: 5 },
       },
     },
     standard: {
       seeds: 3,
       settings: {
         exemplars: { copies: 40 },
-        knowledge: { mixtures: 8192 },
-        training: { steps: 16_000, batch: 16, learningRate: 0.005, weightDecay: 0.1 },
+        knowledge: { mixtures: 12_000 },
+        training: { steps: 20_000, batch: 16, learningRate: 0.005, weightDecay: 0.1 },
       },
     },
     paper: {
@@ -112,10 +113,11 @@ export const digits = defineStudy({
     },
   },
   metrics: {
-    psnrDb: { label: 'PSNR (dB)', better: 'higher' },
-    ssim: { label: 'SSIM', better: 'higher' },
+    psnrDb: { label: 'PSNR (dB)', better: 'higher', leastEffect: 0.3 },
+    ssim: { label: 'SSIM', better: 'higher', leastEffect: 0.005 },
   },
   data: (config) => loadDigits(config.data, config.digits),
+  parts: digitsParts,
   trial: digitsTrial,
   tables: Object.fromEntries(studiedPairs.map((pair) => [pair.join('+'), table(pair)])),
 });

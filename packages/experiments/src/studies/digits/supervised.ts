@@ -1,29 +1,25 @@
 import type { Random } from '@siglab/core';
 import { type DigitImage, digitPixels } from '@siglab/datasets';
-import { logMseLoss } from '@siglab/losses';
-import { type OnHost, tf, type Weights } from '@siglab/nn';
+import type { OnHost, tf, Weights } from '@siglab/nn';
 import type { TrialContext } from '../../study.ts';
 import { train } from '../../training/index.ts';
 import type { DigitsConfig } from './config.ts';
 import { drawOverlays, type Overlays } from './overlays.ts';
+import type { DigitsParts } from './parts.ts';
 import { meanPsnrDb } from './score.ts';
-import { type Separate, separatorOf } from './separator.ts';
+import type { Separate } from './separator.ts';
 
 /** Ours: overlay the exemplars themselves, so that the right answer is known, and learn that. */
 export async function trainOnExemplarSums(
   { exemplars, validation }: { exemplars: DigitImage[][]; validation: Overlays },
-  separate: Separate,
+  { network, loss, separate }: DigitsParts & { separate: Separate },
   config: DigitsConfig,
   context: TrialContext,
 ): Promise<OnHost<Weights>> {
-  const separator = separatorOf(config);
   return train<{ mixtures: tf.Tensor4D; sources: tf.Tensor4D[] }>(
     {
-      objective(scope, { mixtures, sources }) {
-        const estimates = separator(scope, mixtures);
-        const losses = estimates.map((estimate, digit) => logMseLoss(estimate, sources[digit]));
-        return tf.addN(losses).div(2).mean();
-      },
+      objective: (scope, { mixtures, sources }) =>
+        loss(network(scope, mixtures), sources, mixtures).mean(),
       batch(step) {
         const random = context.random.stream('overlays', step);
         return flattenSome(

@@ -6,17 +6,23 @@ import type { DigitsConfig } from './config.ts';
 import { withCopies } from './distortion.ts';
 import { separateByNmf } from './nmf.ts';
 import { drawOverlays, type Images } from './overlays.ts';
+import { type DigitsParts, digitsParts } from './parts.ts';
 import { inBetterOrder, meanPsnrDb, meanSsim } from './score.ts';
-import { digitsModelFormat, type Separate, separatorOf } from './separator.ts';
+import { digitsModelFormat, type Separate } from './separator.ts';
 import { trainOnExemplarSums } from './supervised.ts';
 import { trainWithKnowledge } from './unsupervised.ts';
 
 const validationMixtures = 256;
 const shownMixtures = 8;
 
-export async function digitsTrial(config: DigitsConfig, context: TrialContext, data: DigitData) {
+export async function digitsTrial(
+  config: DigitsConfig,
+  context: TrialContext,
+  data: DigitData,
+  parts = digitsParts(config),
+) {
   const { mixtures, sources } = overlaysOf(data, 'test', config.testMixtures, context.random);
-  const branches = await separate(mixtures, config, context, data);
+  const branches = await separate(mixtures, config, context, data, parts);
   const unguided = config.method === 'paper' && config.knowledge.weight === 0;
   const estimates = unguided ? inBetterOrder(branches, sources) : branches;
 
@@ -34,6 +40,7 @@ async function separate(
   config: DigitsConfig,
   context: TrialContext,
   data: DigitData,
+  parts: DigitsParts,
 ): Promise<Images[]> {
   if (config.method === 'half') return [halved(mixtures), halved(mixtures)];
   const originals = data.splits.map((split) => split.exemplars);
@@ -41,8 +48,9 @@ async function separate(
 
   const exemplars = await withCopies(originals, config.exemplars, context);
   const { engine, signal, random } = context;
-  const predictor = new Predictor(separatorOf(config), { ...engine, signal, batch: 32 });
+  const predictor = new Predictor(parts.network, { ...engine, signal, batch: 32 });
   const predict: Separate = (weights, images) => predictor.predict(weights, images);
+  const learner = { ...parts, separate: predict };
   const validation = overlaysOf(data, 'validation', validationMixtures, random);
   const observed = () => ({
     exemplars,
@@ -51,8 +59,8 @@ async function separate(
   });
   try {
     const weights = await (config.method === 'paper'
-      ? trainWithKnowledge(observed(), predict, config, context)
-      : trainOnExemplarSums({ exemplars, validation }, predict, config, context));
+      ? trainWithKnowledge(observed(), learner, config, context)
+      : trainOnExemplarSums({ exemplars, validation }, learner, config, context));
     const { digits, method, uNet, gated } = config;
     const described = { digits, data: data.name, method, uNet, gated };
     context.saveModel(digitsModelFormat.encode({ config: described, weights }));

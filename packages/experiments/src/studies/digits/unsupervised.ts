@@ -1,13 +1,13 @@
 import { BadInputError } from '@siglab/core';
 import type { DigitImage } from '@siglab/datasets';
-import { exemplarKnowledgeLoss, reconstructionLoss } from '@siglab/losses';
 import { compile, type OnHost, type tf, type Weights } from '@siglab/nn';
 import type { TrialContext } from '../../study.ts';
 import { train } from '../../training/index.ts';
 import { closestPairSearch } from './closest-pair.ts';
 import type { DigitsConfig } from './config.ts';
 import { type Images, stack, unstack } from './overlays.ts';
-import { type Separate, separatorOf } from './separator.ts';
+import type { DigitsParts } from './parts.ts';
+import type { Separate } from './separator.ts';
 
 /** All that the paper's method is given. No true source is among it. */
 export interface Observations {
@@ -32,7 +32,7 @@ type Knowledge = DigitsConfig['knowledge'];
 /** The paper's method: rebuild each mixture from branches that resemble its exemplars. */
 export async function trainWithKnowledge(
   observed: Observations,
-  separate: Separate,
+  { network, loss, separate }: DigitsParts & { separate: Separate },
   config: DigitsConfig,
   context: TrialContext,
 ): Promise<OnHost<Weights>> {
@@ -41,17 +41,16 @@ export async function trainWithKnowledge(
   const examples = await withKnowledge(observed.training);
   const validation = batchOf(await withKnowledge(observed.validation));
 
-  const separator = separatorOf(config);
+  const meanLoss = (estimates: tf.Tensor[], { exemplars, mixtures }: Batch) =>
+    loss(estimates, exemplars, mixtures).mean<tf.Scalar>();
   const judge = compile(
-    (_state, estimates: tf.Tensor[], batch: Batch) => ({
-      output: loss(estimates, batch, knowledge),
-    }),
+    (_state, estimates: tf.Tensor[], batch: Batch) => ({ output: meanLoss(estimates, batch) }),
     {},
     context.engine,
   );
   return train<Batch>(
     {
-      objective: (scope, batch) => loss(separator(scope, batch.mixtures), batch, knowledge),
+      objective: (scope, batch) => meanLoss(network(scope, batch.mixtures), batch),
       batch(step) {
         const random = context.random.stream('batches', step);
         const draw = () => examples[random.integer(examples.length)];
@@ -67,14 +66,6 @@ export async function trainWithKnowledge(
     config.training,
     context,
   ).finally(() => judge.dispose());
-}
-
-/** Eq. 17. */
-function loss(estimates: tf.Tensor[], batch: Batch, knowledge: Knowledge): tf.Scalar {
-  const reconstruction = reconstructionLoss(estimates, batch.mixtures);
-  if (knowledge.weight === 0) return reconstruction.mean();
-  const guidance = exemplarKnowledgeLoss(estimates, batch.exemplars, knowledge);
-  return reconstruction.add(guidance.mul(knowledge.weight)).mean();
 }
 
 function batchOf(examples: Example[]) {
