@@ -33,7 +33,7 @@ function bind() {
   };
   const handle = 'uintptr_t';
   return {
-    start: call('cuInit', 'unsigned'),
+    start: call('cuInit', 'uint32_t'),
     version: query('cuDriverGetVersion', 'int'),
     readName: call('cuDeviceGetName', 'void *, int, int'),
     attribute: query('cuDeviceGetAttribute', 'int', 'int, int'),
@@ -48,10 +48,10 @@ function bind() {
     loadModule: query('cuModuleLoadData', handle, 'void *'),
     unloadModule: call('cuModuleUnload', handle),
     findFunction: query('cuModuleGetFunction', handle, `${handle}, str`),
-    createStream: query('cuStreamCreate', handle, 'unsigned'),
+    createStream: query('cuStreamCreate', handle, 'uint32_t'),
     synchronise: call('cuStreamSynchronize', handle),
     beginCapture: call('cuStreamBeginCapture_v2', `${handle}, int`),
-    launch: call('cuLaunchKernel', `${handle}, ${'unsigned, '.repeat(7)}${handle}, void *, void *`),
+    launch: call('cuLaunchKernel', `${handle}, ${'uint32_t, '.repeat(7)}${handle}, void *, void *`),
     endCapture: call('cuStreamEndCapture', `${handle}, _Out_ ${handle} *`),
     instantiate: query('cuGraphInstantiateWithFlags', handle, `${handle}, uint64_t`),
     destroyGraph: call('cuGraphDestroy', handle),

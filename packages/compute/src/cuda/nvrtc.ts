@@ -48,12 +48,7 @@ export function compileModule(source: string, architecture: string): Buffer {
   };
   api.create(program, source, 'kernels.cu', 0, null, null);
   try {
-    const options = [
-      `--gpu-architecture=${architecture}`,
-      '--ftz=true',
-      '--disable-warnings',
-      '--split-compile=0',
-    ];
+    const options = [`--gpu-architecture=${architecture}`, '--ftz=true', '--disable-warnings'];
     if (api.compile(program[0], options.length, options) === 0)
       return contents(api.binarySize, api.binary);
     throw new Error(
