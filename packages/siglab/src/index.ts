@@ -15,7 +15,15 @@ export * from '@siglab/losses';
 export * from '@siglab/models';
 export { tf } from '@siglab/nn';
 export type { Results } from '@siglab/reports';
-export { type Run, RunStore } from '@siglab/tracking';
+export {
+  type MirrorOptions,
+  type Run,
+  RunStore,
+  sync,
+  type SyncOptions,
+  type SyncResult,
+  withMlflow,
+} from '@siglab/tracking';
 export { loadStudy } from './own-studies/load.ts';
 export { reproduce } from './reproduce.ts';
 export { run } from './run.ts';

@@ -56,6 +56,15 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .example('$0 run radio --set training.steps=2000', 'Ours, trained for 2000 steps'),
       async (flags) => (await import('./run.ts')).runStudy(flags),
     )
+    .command(
+      'sync [id..]',
+      'Send MLflow the runs that it lacks',
+      (command) =>
+        command
+          .positional('id', { type: 'string', array: true, describe: 'Runs or campaigns; or all' })
+          .example('$0 sync', 'Everything, to the server at MLFLOW_TRACKING_URI'),
+      async (flags) => (await import('./sync.ts')).syncRuns(flags),
+    )
     .command('separate', 'Separate the sources in a file of your own', (group) =>
       group
         .command(
