@@ -142,9 +142,12 @@ function channelTerm(scope: Scope, context: tf.Tensor4D): tf.Tensor4D {
   });
 }
 
-/** G, eq. 10: [batch, positions, 2, 1]. */
+/**
+ * G, eq. 10: [batch, positions, 2, 1]. A mean over the channels only rescales U₄. With the printed
+ * sum, G grows with the width and training stalls.
+ */
 function positionTerm(scope: Scope, context: tf.Tensor4D, local: tf.Tensor4D): tf.Tensor4D {
-  return local.mul(conv2d(scope, context, { channels: context.shape[3] })).sum(3, true);
+  return local.mul(conv2d(scope, context, { channels: context.shape[3] })).mean(3, true);
 }
 
 /** Eq. 12, without its ReLU, which could not give a signed signal. */

@@ -86,7 +86,8 @@ class Separator:
         context = torch.bmm(attention, flat.transpose(1, 2))[:, 0]
         narrow = self.norm(f"{at}.channelTerm.norm", self.dense(f"{at}.channelTerm.squeeze", context))
         channel_term = self.dense(f"{at}.channelTerm.expand", narrow.relu())
-        position_term = torch.bmm(self.dense(f"{at}.positionTerm", context)[:, None], flat)
+        probe = self.dense(f"{at}.positionTerm", context) / x.shape[1]
+        position_term = torch.bmm(probe[:, None], flat)
         return local + channel_term[:, :, None, None] + position_term.view(len(x), 1, 2, -1)
 
     def norm(self, at, x):

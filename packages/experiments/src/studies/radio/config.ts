@@ -37,7 +37,7 @@ const settingsSchema = z.object({
   network: attentionSeparatorSchema.prefault({}),
   loss: z
     .enum(['split', 'complex'])
-    .default('complex')
+    .default('split')
     .describe('SI-SNR of I and of Q, as in the paper, or of the complex signal'),
   training: trainingSchema.prefault({}),
 });

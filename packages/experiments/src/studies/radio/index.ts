@@ -15,6 +15,8 @@ const constellations = (source: number): Figure => ({
   })),
 });
 
+const briskTraining = { batch: 8, learningRate: 1e-2, weightDecay: 0.05, clipNorm: 1 };
+
 export const radio = defineStudy({
   name: 'radio',
   title: 'Separation of co-frequency radio signals',
@@ -24,15 +26,15 @@ export const radio = defineStudy({
       seeds: 1,
       settings: {
         frames: { validation: 8, test: 256 },
-        network: { channels: 32, kernel: 16, stride: 8, blocks: 2, units: 2 },
-        training: { steps: 2000, batch: 8, learningRate: 5e-3 },
+        network: { channels: 64, kernel: 16, stride: 8, blocks: 2, units: 2 },
+        training: { ...briskTraining, steps: 10_000 },
       },
     },
     standard: {
       seeds: 3,
       settings: {
-        network: { channels: 48, kernel: 16, stride: 8, blocks: 2, units: 3 },
-        training: { steps: 6000, batch: 16, learningRate: 3e-3, epochs: 20, patience: 20 },
+        network: { channels: 128, kernel: 16, stride: 8, blocks: 2, units: 2 },
+        training: { ...briskTraining, steps: 24_000, epochs: 20, patience: 20 },
       },
     },
     paper: {
@@ -75,8 +77,8 @@ export const radio = defineStudy({
           note: 'The unit and the loss as published. The sizes and the training budget are ours.',
         },
         improved: {
-          settings: { method: 'network', network: { unit: 'improved' }, loss: 'complex' },
-          note: 'A PReLU in each unit and a complex loss, on the same budget.',
+          settings: { method: 'network', network: { unit: 'improved' }, loss: 'split' },
+          note: 'One PReLU more in each unit, and nothing else changed.',
         },
       },
       figures: [
