@@ -98,7 +98,7 @@ test('reproduce fills in a table, writes a report, and trains nothing the second
 
   const { stdout, stderr } = await siglab(line);
   expect(stdout).toMatch(/improved +\S+ ± [^]*Report: .*report\.html\n$/);
-  expect(stderr.match(/reused/g)).toHaveLength(6);
+  expect(stderr).toContain('reused from earlier runs: 6 of 6');
   expect([...store.runs()]).toHaveLength(6);
 });
 

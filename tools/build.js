@@ -56,7 +56,8 @@ export async function bundle(root, outdir, entry = 'packages/siglab/src/cli/main
   const esbuild = await import('esbuild');
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: [entry],
+    entryPoints: [entry, 'packages/siglab/src/cli/worker.ts'],
+    entryNames: '[name]',
     outdir,
     bundle: true,
     splitting: true,

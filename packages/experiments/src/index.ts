@@ -1,5 +1,8 @@
 export { runTables, runTrial, type TablesOptions, type TrialOptions } from './run-study.ts';
-export type { Monitor } from './runner.ts';
+export { type Executor, type ExecutorOptions, withExecutor } from './executors/executor.ts';
+export { runArrayTask } from './executors/slurm/array-task.ts';
+export { serveJobs } from './executors/worker.ts';
+export type { Monitor, TrialMonitor, TrialRequest } from './runner.ts';
 export { describeSettings, isGroup, mergeSettings, type SettingDescription } from './settings.ts';
 export { studies, studyNamed } from './studies/index.ts';
 export {
@@ -13,6 +16,10 @@ export {
 } from './study.ts';
 export * from './search/index.ts';
 export * from './training/index.ts';
+export { type AddedRow, type Addition, addRows } from './added-rows.ts';
+export { choose } from './choices.ts';
+export { planOf } from './plan.ts';
+export { digits } from './studies/digits/index.ts';
 export { radio } from './studies/radio/index.ts';
 export { radioLesson } from './studies/radio/lesson.ts';
 export { closestPairSearch } from './studies/digits/closest-pair.ts';

@@ -1,6 +1,7 @@
 import type { Reproduction, Run, StoredTable } from '@siglab/tracking';
 import { choose, wholeNumber } from './choices.ts';
-import { planRow, planTrial } from './plan.ts';
+import { withExecutor } from './executors/executor.ts';
+import { planTrial, rowSettings } from './plan.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
 import { mergeSettings } from './settings.ts';
 import { type Profile, profiles, type Study } from './study.ts';
@@ -43,7 +44,7 @@ function planSingle(study: Study, options: TrialOptions) {
     return planTrial(study, profile, study.tables[table].settings, overrides);
   }
   const row = choose('row', options.row, Object.keys(study.tables[table].rows));
-  return planRow(study, profile, { table, row }, overrides);
+  return planTrial(study, profile, rowSettings(study, profile, { table, row }, overrides));
 }
 
 /** Runs every row of the studies' tables over the seeds, reusing trials that have finished. */
@@ -51,27 +52,28 @@ export async function runTables(
   studies: readonly Study[],
   options: TablesOptions = {},
 ): Promise<Reproduction> {
-  const runner = new Runner(options);
   // Every config and data set is checked before any time is spent.
   const planned = chosenTables(studies, options.table).map(({ study, id }) =>
     planTable(study, id, options),
   );
-  const total = planned.reduce((sum, { rows, seeds }) => sum + rows.length * seeds, 0);
-
-  let count = 0;
-  const tables: StoredTable[] = [];
-  for (const { heading, rows, seeds } of planned) {
-    const table: StoredTable = { ...heading, rows: [] };
-    for (const { name, note, plan } of rows) {
-      const runIds = [];
-      for (let seed = 0; seed < seeds; seed++) {
-        const label = `[${++count}/${total}] ${table.study}, ${table.id}, ${name}, seed ${seed}`;
-        runIds.push((await runner.runOrReuse(plan, seed, label)).id);
-      }
-      table.rows.push({ name, note, runIds });
-    }
-    tables.push(table);
-  }
+  const requests = planned.flatMap(({ heading, rows, seeds }) =>
+    rows.flatMap(({ name, plan }) =>
+      Array.from({ length: seeds }, (_, seed) => ({
+        plan,
+        seed,
+        label: `${heading.study}, ${heading.id}, ${name}, seed ${seed}`,
+      })),
+    ),
+  );
+  const runs = await withExecutor(options, (executor) => executor.run(requests));
+  const tables: StoredTable[] = planned.map(({ heading, rows, seeds }) => ({
+    ...heading,
+    rows: rows.map(({ name, note }) => ({
+      name,
+      note,
+      runIds: runs.splice(0, seeds).map(({ id }) => id),
+    })),
+  }));
   return { profile: profileOf(options), overrides: planned[0].overrides, tables };
 }
 
@@ -102,7 +104,7 @@ function planTable(study: Study, id: string, options: TablesOptions) {
     rows: Object.entries(rows).map(([row, { note }]) => ({
       name: row,
       note,
-      plan: planRow(study, profile, { table: id, row }, overrides),
+      plan: planTrial(study, profile, rowSettings(study, profile, { table: id, row }, overrides)),
     })),
   };
 }

@@ -1,27 +1,44 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { BadInputError, Random } from '@siglab/core';
+import { BadInputError } from '@siglab/core';
 import { encodeSafetensors } from '@siglab/formats';
-import { backends, checkBackend, findGpu } from '@siglab/nn';
+import { backends, checkBackend, findGpu, vectorBits } from '@siglab/nn';
 import {
   artifactNames,
   currentCode,
   currentMachine,
-  type Outcome,
+  isFullDisk,
+  isSettled,
   type Run,
   RunStore,
   type RunWriter,
-  type Trial,
+  type Split,
+  type TrialSpec,
 } from '@siglab/tracking';
 import { choose, wholeNumber } from './choices.ts';
+import { endingOfError, endingOfMetrics } from './endings.ts';
+import { drawsOf } from './hold-out.ts';
 import type { Plan } from './plan.ts';
 import type { TrialContext } from './study.ts';
 
-/** Watches trials as they go. */
-export interface Monitor {
-  started(label: string): void;
+export interface TrialRequest {
+  plan: Plan;
+  seed: number;
+  split?: Split;
+  /** Names the trial in progress lines and in its run. */
+  label: string;
+  campaign?: string;
+}
+
+export interface TrialMonitor {
   progress(task: string, done: number, total: number): void;
-  ended(run: Run, how: { reused: boolean }): void;
+  ended(run: Run): void;
+}
+
+/** Watches trials as they go, several at a time. */
+export interface Monitor {
+  started(label: string): TrialMonitor;
+  notify(sentence: string): void;
 }
 
 export interface RunnerOptions {
@@ -29,96 +46,133 @@ export interface RunnerOptions {
   backend?: string;
   /** All cores by default. */
   threads?: number;
+  /** Starts every trial from nothing: no stored run is reused or resumed. */
+  fresh?: boolean;
   /** The one in SIGLAB_HOME by default. */
   store?: RunStore;
   monitor?: Monitor;
-  /** Marks the current run as interrupted at once, and stops it at its next step. */
+  /** Marks the runs under way as interrupted at once, and stops them. */
   signal?: AbortSignal;
 }
 
-const mostThreads = 256;
+/** One attempt to be made at a trial. */
+export interface Attempt {
+  readonly plan: Plan;
+  readonly spec: TrialSpec;
+  /** The runs that it may take over from, newest first. */
+  readonly earlier: readonly string[];
+  started(runId: string): void;
+  progress(task: string, done: number, total: number): void;
+}
 
-/** Runs trials and records them. A trial that fails is a run like any other. */
+export const mostThreads = 256;
+
+export function engineOf({ backend = 'native', threads = allottedCores() }: RunnerOptions) {
+  return {
+    backend: choose('backend', backend, backends),
+    threads: wholeNumber('The number of threads', threads, 1, mostThreads),
+  };
+}
+
+/** A cluster need not confine a job to the cores that it was given. */
+function allottedCores(): number {
+  const { SLURM_CPUS_PER_TASK, SLURM_CPUS_ON_NODE } = process.env;
+  const allotted = Number(SLURM_CPUS_PER_TASK || SLURM_CPUS_ON_NODE) || Infinity;
+  return Math.min(allotted, availableParallelism(), mostThreads);
+}
+
+export function specOf({ plan, seed, split, label, campaign }: TrialRequest, backend: string) {
+  const { study, config } = plan;
+  const data = { name: plan.data.name, digest: plan.data.digest, note: plan.data.note };
+  const code = currentCode(study.source);
+  return { study: study.name, label, campaign, config, seed, split, data, backend, code };
+}
+
+/** Runs trials in this process and records them. A trial that fails is a run like any other. */
 export class Runner {
   private readonly store;
   private readonly engine;
   private readonly signal;
-  private readonly monitor;
-  private readonly provenance;
+  private readonly machine;
 
-  constructor(options: RunnerOptions) {
-    const { backend = 'native', threads = Math.min(availableParallelism(), mostThreads) } = options;
-    this.engine = {
-      backend: choose('backend', backend, backends),
-      threads: wholeNumber('The number of threads', threads, 1, mostThreads),
+  constructor(private readonly options: RunnerOptions) {
+    this.engine = engineOf(options);
+    const { backend } = this.engine;
+    checkBackend(backend);
+    this.machine = {
+      ...currentMachine(),
+      vectorBits: backend === 'native' ? vectorBits() : undefined,
+      gpu: backend === 'cuda' ? findGpu() : undefined,
     };
-    checkBackend(this.engine.backend);
-    const gpu = backend === 'cuda' ? findGpu() : undefined;
-    this.provenance = { code: currentCode(), machine: { ...currentMachine(), gpu } };
     this.store = options.store ?? new RunStore();
     this.signal = options.signal ?? new AbortController().signal;
-    this.monitor = options.monitor;
   }
 
-  async runOrReuse(plan: Plan, seed: number, label: string): Promise<Run> {
-    const finished = this.store.findFinished(this.trialOf(plan, seed));
-    if (!finished) return this.run(plan, seed, label);
-    this.monitor?.started(label);
-    this.monitor?.ended(finished, { reused: true });
-    return finished;
+  /** Runs a trial even if it has finished before. One that was cut short goes on from there. */
+  async run(plan: Plan, seed: number, label: string, split?: Split): Promise<Run> {
+    const spec = specOf({ plan, seed, split, label }, this.engine.backend);
+    const [earlier] = this.options.fresh ? [[]] : this.store.attemptsAt([spec]);
+    const monitor = this.options.monitor?.started(label);
+    const { run, error } = await this.attempt({
+      plan,
+      spec,
+      earlier,
+      started() {},
+      progress: (...report) => monitor?.progress(...report),
+    });
+    if (error instanceof BadInputError) throw error;
+    monitor?.ended(run);
+    return run;
   }
 
-  async run(plan: Plan, seed: number, label: string): Promise<Run> {
+  /** Throws only if it is interrupted or the run cannot be stored. `error` is the trial's own. */
+  async attempt(attempt: Attempt): Promise<{ run: Run; error?: unknown }> {
+    const { plan, spec, earlier } = attempt;
     await this.stopIfInterrupted();
-    this.monitor?.started(label);
-    const writer = this.store.start(this.trialOf(plan, seed));
-    const used = new Set<string>();
-    const end = (ending: Ending) => writer.end({ metrics: {}, ...ending, backendsUsed: [...used] });
-    const interrupt = () => end({ status: 'interrupted' });
+    const trial = { ...spec, threads: this.engine.threads, machine: this.machine };
+    const writer = this.store.start(trial, earlier);
+    attempt.started(writer.id);
 
+    let error;
+    const interrupt = () => writer.end({ status: 'interrupted' });
     this.signal.addEventListener('abort', interrupt);
     try {
-      const context = this.contextFor(writer, seed, used);
+      const context = this.contextFor(attempt, writer);
       const metrics = await plan.study.trial(plan.config, context, plan.data);
       this.signal.throwIfAborted();
-      end(endingWith(metrics));
-    } catch (error) {
+      writer.end(endingOfMetrics(metrics));
+    } catch (thrown) {
       // Ctrl-C also kills a compiler at work, and that error arrives before the signal does.
       await this.stopIfInterrupted();
-      const { message, stack } = error instanceof Error ? error : new Error(String(error));
-      end({ status: 'failed', error: message, stack });
-      if (error instanceof BadInputError) throw error;
+      if (isFullDisk(thrown)) throw thrown;
+      error = thrown;
+      writer.end(endingOfError(error));
     } finally {
       this.signal.removeEventListener('abort', interrupt);
     }
     const run = this.store.read(writer.id);
-    this.monitor?.ended(run, { reused: false });
-    return run;
+    if (isSettled(run)) this.store.prune([run.id, ...earlier]);
+    return { run, error };
   }
 
-  private trialOf({ study, config, data }: Plan, seed: number): Trial {
-    const source = { name: data.name, digest: data.digest, note: data.note };
-    return { study: study.name, config, seed, data: source, ...this.engine, ...this.provenance };
-  }
-
-  private contextFor(writer: RunWriter, seed: number, backendsUsed: Set<string>): TrialContext {
+  private contextFor({ plan, spec, progress }: Attempt, writer: RunWriter): TrialContext {
     return {
-      seed,
-      random: Random.fromSeed(seed),
+      seed: spec.seed,
+      ...drawsOf(plan, spec.seed, spec.split),
       engine: this.engine,
       signal: this.signal,
       progress: (task, done, total) => {
-        this.monitor?.progress(task, done, total);
+        progress(task, done, total);
         return this.stopIfInterrupted();
       },
-      log: writer.log,
-      ranOn: (backend) => backendsUsed.add(backend),
+      log: (step, values) => writer.log(step, values),
+      ranOn: (backend) => writer.ranOn(backend),
+      checkpoint: () => writer.checkpoint(),
       saveArray: (name, array) =>
         writer.saveArtifact(
           artifactNames.array(name),
           encodeSafetensors({ arrays: { [name]: array }, metadata: {} }),
         ),
-      saveCheckpoint: (bytes) => writer.saveArtifact(artifactNames.checkpoint, bytes),
       saveModel: (bytes) => writer.saveArtifact(artifactNames.model, bytes),
     };
   }
@@ -128,12 +182,4 @@ export class Runner {
     await setImmediate();
     this.signal.throwIfAborted();
   }
-}
-
-type Ending = Pick<Outcome, 'status' | 'error' | 'stack'> & Partial<Pick<Outcome, 'metrics'>>;
-
-function endingWith(metrics: Record<string, number>): Ending {
-  const broken = Object.keys(metrics).find((name) => !Number.isFinite(metrics[name]));
-  if (broken === undefined) return { status: 'finished', metrics };
-  return { status: 'failed', metrics, error: `The metric ${broken} is ${metrics[broken]}.` };
 }

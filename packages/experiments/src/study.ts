@@ -1,6 +1,6 @@
 import type { NdArray, Random } from '@siglab/core';
 import type { Backend, CompileOptions } from '@siglab/nn';
-import type { Claim, DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
+import type { Checkpoint, Claim, DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
 import type { z } from 'zod';
 
 export type { Claim, DataSource, Figure, Metric };
@@ -51,8 +51,11 @@ export interface TrialContext {
   ranOn(backend: Backend): void;
   /** Keeps an array for the figures. */
   saveArray(name: string, array: NdArray<Float32Array>): void;
-  /** Replaces the run's checkpoint, a safetensors file. */
-  saveCheckpoint(bytes: Uint8Array): void;
+  /**
+   * Begins a stage that an interrupted trial need not repeat, and gives what an earlier run saved
+   * in it. Each call of `train` is one. Stages follow one another, in the same order in every run.
+   */
+  checkpoint(): Checkpoint;
   /** Keeps the trained model, a safetensors file. */
   saveModel(bytes: Uint8Array): void;
 }
@@ -85,6 +88,7 @@ export interface Study<
   Config = Record<string, unknown>,
   Data extends DataSource = DataSource,
   MetricName extends string = string,
+  Parts extends object = object,
 > {
   name: string;
   title: string;
@@ -98,12 +102,17 @@ export interface Study<
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */
   generated?: boolean;
+  /** The network, the loss and whatever else a row from `addRows` may replace. */
+  parts?(config: NoInfer<Config>): Parts;
   trial(
     config: NoInfer<Config>,
     context: TrialContext,
     data: NoInfer<Data>,
+    parts?: NoInfer<Parts>,
   ): Promise<Record<NoInfer<MetricName>, number>>;
   tables: Record<string, NoInfer<Table<Config>>>;
+  /** Says when a trial is really a built-in study's, so that its stored runs are reused. */
+  inherited?(config: NoInfer<Config>): { study: Study; config: Record<string, unknown> } | false;
   /** Where a user's own study came from. `loadStudy` fills it in. */
   source?: StudySource;
 }
@@ -113,6 +122,7 @@ export function defineStudy<
   Config extends Record<string, unknown>,
   Data extends DataSource,
   MetricName extends string,
->(study: Study<Config, Data, MetricName>): Study<Config, Data, MetricName> {
+  Parts extends object,
+>(study: Study<Config, Data, MetricName, Parts>): Study<Config, Data, MetricName, Parts> {
   return study;
 }

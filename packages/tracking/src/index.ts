@@ -1,6 +1,7 @@
-export { currentCode, currentMachine, type StudySource } from './provenance.ts';
+export { currentCode, currentMachine, machineSchema, type StudySource } from './provenance.ts';
 export {
   type Campaign,
+  placeOf,
   type Slot,
   slotsOf,
   type StoredPoint,
@@ -8,8 +9,21 @@ export {
   type StoredSearch,
 } from './campaign.ts';
 export { type CampaignOutput, campaignOutputs, CampaignStore } from './campaign-store.ts';
+export {
+  type MirrorOptions,
+  sync,
+  type SyncOptions,
+  type SyncResult,
+  withMlflow,
+} from './mlflow/index.ts';
 export { artifactNames, type Claim, type Figure, type Metric, type Panel } from './presentation.ts';
 export type { Reproduction, StoredTable } from './reproduction.ts';
 export { type Fold, type Split, splitSchema } from './split.ts';
 export type { DataSource, Outcome, Run, Trial } from './run.ts';
-export { RunStore, type RunWriter } from './run-store.ts';
+export { type Ending, identityOf, isSettled, type TrialSpec, trialSpecSchema } from './run.ts';
+export { isFullDisk } from './run-files.ts';
+export { metricSchema } from './presentation.ts';
+export { flattened, type RunQuery, selectRuns, statusOfRun } from './run-query.ts';
+export { RunStore } from './run-store.ts';
+export type { Checkpoint, RunWriter } from './run-writer.ts';
+export { readVersioned, writeVersioned } from './versioned-json.ts';

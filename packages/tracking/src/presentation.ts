@@ -41,6 +41,5 @@ export type Claim = z.infer<typeof claimSchema>;
 /** The artifacts that mean something to siglab itself. All are safetensors files. */
 export const artifactNames = {
   model: 'model.safetensors',
-  checkpoint: 'checkpoint.safetensors',
   array: (name: string) => `${name}.array.safetensors`,
 };

@@ -32,6 +32,8 @@ export const machineSchema = z.object({
   cores: z.int(),
   memoryBytes: z.number(),
   node: z.string(),
+  /** The width of the native backend's vectors, on which the last bits depend. */
+  vectorBits: z.int().optional(),
   /** Only where the run used one. */
   gpu: z.string().optional(),
 });

@@ -1,27 +1,25 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError, homeFolder, writeAtomically } from '@siglab/core';
+import { announcements } from './announcements.ts';
+import { isCheckpoint, savedStagesIn } from './checkpoint-files.ts';
+import { readHistory } from './history.ts';
+import { isDraft, isFullDisk, namesIn } from './run-files.ts';
+import { artifactPath, artifactsIn, RunWriter } from './run-writer.ts';
 import {
+  type Ending,
   type HistoryPoint,
-  historyPointSchema,
   identityOf,
-  type Outcome,
+  isSettled,
   outcomeSchema,
   type Run,
   startSchema,
   type Trial,
+  type TrialSpec,
 } from './run.ts';
 import type { Reproduction } from './reproduction.ts';
-import { parseOrRefuse, readVersioned, toJson, writeVersioned } from './versioned-json.ts';
-
-/** The one writer of a run's files. */
-export interface RunWriter {
-  readonly id: string;
-  log(step: number, values: Record<string, number>): void;
-  saveArtifact(name: string, bytes: Uint8Array): void;
-  end(outcome: Omit<Outcome, 'seconds'>): void;
-}
+import { readVersioned, writeVersioned } from './versioned-json.ts';
 
 /**
  * A folder of runs. Each file has one writer and either appears whole or only grows, so there is no
@@ -30,38 +28,74 @@ export interface RunWriter {
 export class RunStore {
   constructor(readonly home = homeFolder()) {}
 
-  start(trial: Trial): RunWriter {
+  /** Starts a run. It takes over from the `earlier` attempts at its trial that did not end. */
+  start(trial: Trial, earlier: readonly string[] = []): RunWriter {
+    const attempts = [...this.readAll(earlier)];
+    const inherited = attempts
+      .filter((run) => !isSettled(run) && givesSameBits(run.machine, trial.machine))
+      .flatMap(({ id }) => savedStagesIn(this.path(id)));
     const startedAt = new Date();
     const id = newId(startedAt, shortIdentity(trial));
     this.createFolder(id);
-    writeVersioned(this.path(id, 'run.json'), { ...trial, startedAt });
-    return {
-      id,
-      log: (step, values) =>
-        appendFileSync(
-          this.path(id, 'history.jsonl'),
-          toJson({ step, timeMs: Date.now(), values }),
-        ),
-      saveArtifact: (name, bytes) => writeAtomically(this.artifactPath(id, name), bytes),
-      end: (outcome) => {
-        const seconds = (Date.now() - startedAt.getTime()) / 1000;
-        writeVersioned(this.path(id, 'outcome.json'), { ...outcome, seconds });
-      },
-    };
+    const writer = new RunWriter(this.path(id), trial, startedAt, inherited);
+    for (const { id, outcome } of attempts) {
+      if (!outcome) this.endFromOutside(id, { status: 'interrupted' });
+    }
+    announcements.emit('stored', this.home, id);
+    return writer;
+  }
+
+  /** Records the end of a run whose process is gone. The run's own word, if any, wins. */
+  endFromOutside(id: string, ending: Ending): void {
+    const startedMs = Date.parse(this.read(id).startedAt);
+    const seconds = (statSync(this.path(id)).mtimeMs - startedMs) / 1000;
+    const outcome = { metrics: {}, backendsUsed: [], seconds: Math.max(0, seconds), ...ending };
+    try {
+      writeVersioned(this.path(id, 'postmortem.json'), outcome);
+    } catch (error) {
+      // The run then stays without an outcome, as if it had been killed.
+      if (!isFullDisk(error)) throw error;
+    }
+  }
+
+  /** Removes the checkpoints and drafts of runs whose trial is settled. */
+  prune(ids: readonly string[]): void {
+    for (const folder of ids.flatMap((id) => [this.path(id), this.path(id, 'artifacts')])) {
+      const names = namesIn(folder).filter((name) => isDraft(name) || isCheckpoint(name));
+      for (const name of names) rmSync(join(folder, name), { force: true });
+    }
+  }
+
+  /** Its record goes first, so that a half-deleted run is never taken for a whole one. */
+  delete(id: string): void {
+    rmSync(this.path(id, 'run.json'), { force: true });
+    rmSync(this.path(id), { recursive: true, force: true });
   }
 
   read(id: string): Run {
     const start = readVersioned(this.path(id, 'run.json'), startSchema);
-    const outcomePath = this.path(id, 'outcome.json');
-    const outcome = existsSync(outcomePath) ? readVersioned(outcomePath, outcomeSchema) : undefined;
+    const ends = [this.path(id, 'outcome.json'), this.path(id, 'postmortem.json')];
+    const end = ends.find((path) => existsSync(path));
+    const outcome = end === undefined ? undefined : readVersioned(end, outcomeSchema);
     return { id, ...start, outcome };
   }
 
   /** Newest first, and read only as they are asked for. An unreadable run is passed over. */
-  *runs(idContaining = ''): Generator<Run> {
-    const ids = existsSync(this.path()) ? readdirSync(this.path()) : [];
-    const wanted = ids.filter((id) => id.includes(idContaining));
-    for (const id of wanted.sort().reverse()) {
+  runs(idContaining = ''): Generator<Run> {
+    return this.readAll(this.ids().filter((id) => id.includes(idContaining)));
+  }
+
+  /** The ids of each trial's runs, newest first. One listing serves all, and no file is opened. */
+  attemptsAt(trials: readonly TrialSpec[]): string[][] {
+    const keys = trials.map(shortIdentity);
+    const found = new Map<string, string[]>(keys.map((key) => [key, []]));
+    for (const id of this.ids()) found.get(id.split('-')[1])?.push(id);
+    return keys.map((key) => found.get(key) ?? []);
+  }
+
+  /** Those of the runs that can be read. */
+  *readAll(ids: readonly string[]): Generator<Run> {
+    for (const id of ids) {
       if (!existsSync(this.path(id, 'run.json'))) continue;
       try {
         yield this.read(id);
@@ -71,24 +105,22 @@ export class RunStore {
     }
   }
 
-  findFinished(trial: Trial): Run | undefined {
-    for (const run of this.runs(shortIdentity(trial))) {
-      if (run.outcome?.status === 'finished' && identityOf(run) === identityOf(trial)) return run;
-    }
-    return undefined;
+  folderOf(id: string): string {
+    return this.path(id);
   }
 
   history(id: string): HistoryPoint[] {
-    const path = this.path(id, 'history.jsonl');
-    if (!existsSync(path)) return [];
-    // What follows the last newline is nothing, or a line that a kill cut short.
-    const lines = readFileSync(path, 'utf8').split('\n').slice(0, -1);
-    return lines.map((line) => parseOrRefuse(path, line, historyPointSchema));
+    return readHistory(this.path(id));
+  }
+
+  /** The names of the artifacts that the run has saved. */
+  artifacts(id: string): string[] {
+    return artifactsIn(this.path(id));
   }
 
   /** The artifact's path, if the run saved it. */
   findArtifact(id: string, name: string): string | undefined {
-    const path = this.artifactPath(id, name);
+    const path = artifactPath(this.path(id), name);
     return existsSync(path) ? path : undefined;
   }
 
@@ -104,6 +136,7 @@ export class RunStore {
     try {
       mkdirSync(this.path(id), { recursive: true });
     } catch (cause) {
+      if (isFullDisk(cause)) throw cause;
       throw new BadInputError(
         `Runs cannot be stored in ${this.home}. Set SIGLAB_HOME to a folder that you can write to.`,
         { cause },
@@ -111,13 +144,8 @@ export class RunStore {
     }
   }
 
-  private artifactPath(id: string, name: string): string {
-    if (!/^\w[\w .+-]*$/.test(name)) {
-      throw new BadInputError(
-        `"${name}" cannot name an artifact. Use letters, digits, spaces and _ . + - only.`,
-      );
-    }
-    return this.path(id, 'artifacts', name);
+  private ids(): string[] {
+    return namesIn(this.path()).sort().reverse();
   }
 
   private path(...parts: string[]): string {
@@ -126,8 +154,12 @@ export class RunStore {
 }
 
 /** Part of a run's id, so that earlier attempts at a trial are found without opening any file. */
-function shortIdentity(trial: Trial): string {
-  return identityOf(trial).slice(0, 10);
+function shortIdentity(trial: TrialSpec): string {
+  return identityOf(trial).slice(0, 16);
+}
+
+function givesSameBits(one: Trial['machine'], other: Trial['machine']): boolean {
+  return (['architecture', 'vectorBits', 'gpu'] as const).every((key) => one[key] === other[key]);
 }
 
 /** Sorts by time, and is unique across machines without asking them. */

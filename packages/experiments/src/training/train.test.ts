@@ -26,7 +26,7 @@ async function run({ network = line, scores, checkpoint, task, ...settings }) {
     progress: async () => {},
     ranOn() {},
     log: (step, values) => history.push({ step, ...values }),
-    saveCheckpoint: (bytes) => checkpoints.push(bytes),
+    checkpoint: () => ({ saved: checkpoint, save: (bytes) => checkpoints.push(bytes) }),
   };
   const validate = (weights) => {
     validated.push(weights);
@@ -36,7 +36,6 @@ async function run({ network = line, scores, checkpoint, task, ...settings }) {
     { objective: fitting(network), batch, validate, ...task },
     trainingSchema.parse(settings),
     context,
-    checkpoint,
   );
   return { best, history, checkpoints, validated };
 }

@@ -12,7 +12,7 @@ export interface TrainingTask<Batch> extends Lesson<Batch> {
 
 type Context = Pick<
   TrialContext,
-  'random' | 'engine' | 'progress' | 'log' | 'ranOn' | 'saveCheckpoint'
+  'random' | 'engine' | 'progress' | 'log' | 'ranOn' | 'checkpoint'
 >;
 
 /**
@@ -24,9 +24,9 @@ export async function train<Batch>(
   task: TrainingTask<Batch>,
   settings: TrainingSettings,
   context: Context,
-  checkpoint?: Uint8Array,
 ): Promise<OnHost<Weights>> {
-  const resumed = checkpoint && decodeCheckpoint(checkpoint, settings);
+  const checkpoint = context.checkpoint();
+  const resumed = checkpoint.saved && decodeCheckpoint(checkpoint.saved, settings);
   const { compiled, learn } = compileTrainer(task, settings, context);
   const epochSteps = Math.ceil(settings.steps / settings.epochs);
   try {
@@ -53,7 +53,7 @@ export async function train<Batch>(
       context.log(end, { loss: totalLoss / (end - standing.steps), learningRate, validation });
       standing = afterEpoch(standing, end, validation);
       if (standing.epochsSinceBest === 0) best = weightsOf(state);
-      context.saveCheckpoint(encodeCheckpoint({ standing, state, best }, settings));
+      checkpoint.save(encodeCheckpoint({ standing, state, best }, settings));
     }
     return best;
   } finally {

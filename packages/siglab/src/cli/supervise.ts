@@ -1,8 +1,10 @@
 import { constants } from 'node:os';
 import type { Monitor } from '@siglab/experiments';
+import { reasonOf } from '@siglab/formats';
+import { isFullDisk } from '@siglab/tracking';
 import { Progress } from './progress.ts';
 
-/** Shows the progress of `work`. On Ctrl-C, marks its current run as interrupted and exits. */
+/** Shows the progress of `work`. On Ctrl-C, marks its current runs as interrupted and exits. */
 export async function supervise<Result>(
   work: (watch: { monitor: Monitor; signal: AbortSignal }) => Promise<Result>,
 ): Promise<Result> {
@@ -19,6 +21,12 @@ export async function supervise<Result>(
   }
   try {
     return await work({ monitor, signal: controller.signal });
+  } catch (error) {
+    if (!isFullDisk(error)) throw error;
+    throw new Error(
+      `The disk is full (${reasonOf(error)}). Free some space and run the same command again. Every finished run is kept.`,
+      { cause: error },
+    );
   } finally {
     monitor.close();
   }

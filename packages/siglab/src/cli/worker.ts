@@ -1,0 +1,15 @@
+// The entry point of the processes that run trials: a pool's workers, and the tasks of Slurm jobs.
+import { runArrayTask, serveJobs } from '@siglab/experiments';
+import { loadStudy } from '../own-studies/load.ts';
+import { supervise } from './supervise.ts';
+
+const [role, ...words] = process.argv.slice(2);
+
+if (role === 'pool') {
+  await serveJobs(loadStudy, Number(words[0]));
+} else {
+  await supervise((watch) => runArrayTask(words[0], words[1], watch)).catch((error) => {
+    console.error(error.message);
+    process.exitCode = 1;
+  });
+}

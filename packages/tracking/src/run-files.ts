@@ -1,0 +1,20 @@
+import { existsSync, readdirSync } from 'node:fs';
+
+/** The names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/** A file that is being written, or whose writer was killed. */
+export const isDraft = (name: string) => /^\..*\.tmp$/.test(name);
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
+}
+
+/** No space or quota is left, or a file is past the limit on size. A compiler says so in words. */
+export function isFullDisk(error: unknown): boolean {
+  // Node has no name for the error of a quota, and gives its number.
+  const signs = /ENOSPC|EFBIG|system error -122|No space left on device|Disk quota exceeded/;
+  return error instanceof Error && signs.test(error.message);
+}

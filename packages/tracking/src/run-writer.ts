@@ -1,0 +1,111 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { BadInputError, writeAtomically } from '@siglab/core';
+import { checkpointName, encodeStage, type SavedStage } from './checkpoint-files.ts';
+import { appendHistory } from './history.ts';
+import { hasCode, isDraft, namesIn } from './run-files.ts';
+import type { Ending, HistoryPoint, Trial } from './run.ts';
+import { writeVersioned } from './versioned-json.ts';
+
+/** A stage of a trial that can go on from where an earlier run stopped. */
+export interface Checkpoint {
+  /** What that run saved last. The history that it had logged by then is restored. */
+  readonly saved?: Uint8Array;
+  /** Replaces what is saved. */
+  save(bytes: Uint8Array): void;
+}
+
+/** The one writer of a run's files. */
+export class RunWriter {
+  readonly id;
+  private readonly backendsUsed = new Set<string>();
+  private points = 0;
+  private stages = 0;
+
+  /** `inherited` holds the checkpoints of earlier attempts at the trial, the newest first. */
+  constructor(
+    private readonly folder: string,
+    trial: Trial,
+    private readonly startedAt: Date,
+    private readonly inherited: readonly SavedStage[],
+  ) {
+    this.id = basename(folder);
+    const resumedFrom = inherited[0] && basename(inherited[0].folder);
+    despitePruning(() =>
+      writeVersioned(join(folder, 'run.json'), { ...trial, startedAt, resumedFrom }),
+    );
+  }
+
+  log(step: number, values: Record<string, number>): void {
+    this.append([{ step, timeMs: Date.now(), values }]);
+  }
+
+  ranOn(backend: string): void {
+    this.backendsUsed.add(backend);
+  }
+
+  saveArtifact(name: string, bytes: Uint8Array): void {
+    despitePruning(() => writeAtomically(artifactPath(this.folder, name), bytes));
+  }
+
+  /** Begins the next stage. A trial runs again from its top, so the order names the stages. */
+  checkpoint(): Checkpoint {
+    const name = checkpointName(this.stages++);
+    const firstPoint = this.points;
+    const save = (bytes: Uint8Array) => {
+      const backendsUsed = [...this.backendsUsed];
+      const file = encodeStage({ points: [firstPoint, this.points], backendsUsed }, bytes);
+      despitePruning(() => writeAtomically(join(this.folder, name), file));
+    };
+    const stage = this.inherited.find((it) => it.name === name);
+    if (stage) {
+      this.restore(stage);
+      save(stage.bytes);
+      rmSync(join(stage.folder, name), { force: true });
+    }
+    return { saved: stage?.bytes, save };
+  }
+
+  end(ending: Ending): void {
+    const seconds = (Date.now() - this.startedAt.getTime()) / 1000;
+    const outcome = { metrics: {}, backendsUsed: [...this.backendsUsed], seconds, ...ending };
+    despitePruning(() => writeVersioned(join(this.folder, 'outcome.json'), outcome));
+  }
+
+  private restore({ folder, history, backendsUsed }: SavedStage): void {
+    this.append(history);
+    for (const backend of backendsUsed) this.ranOn(backend);
+    for (const name of artifactsIn(folder)) {
+      if (existsSync(artifactPath(this.folder, name))) continue;
+      this.saveArtifact(name, readFileSync(artifactPath(folder, name)));
+    }
+  }
+
+  private append(points: readonly HistoryPoint[]): void {
+    appendHistory(this.folder, points);
+    this.points += points.length;
+  }
+}
+
+export function artifactsIn(folder: string): string[] {
+  return namesIn(join(folder, 'artifacts')).filter((name) => !isDraft(name));
+}
+
+export function artifactPath(folder: string, name: string): string {
+  if (!/^\w[\w .+-]*$/.test(name)) {
+    throw new BadInputError(
+      `"${name}" cannot name an artifact. Use letters, digits, spaces and _ . + - only.`,
+    );
+  }
+  return join(folder, 'artifacts', name);
+}
+
+/** Another process that ends the same trial takes this run for dead, and removes its draft. */
+function despitePruning(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'ESTALE')) throw error;
+    write();
+  }
+}
