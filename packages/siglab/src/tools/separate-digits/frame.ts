@@ -10,7 +10,7 @@ export interface Frame {
 }
 
 /** Where two overlaid MNIST digits have their centre of mass, and how far their ink spans. */
-const [usualCentre, usualSpan] = [14.5 / digitSide, 20.5 / digitSide];
+const [usualCentre, usualSpan] = [14.5 / digitSide, 21.5 / digitSide];
 
 /** Frames the ink as MNIST does. A picture that is already framed so is left as it is. */
 export function frameOf({ width, height, values }: Ink): Frame {
@@ -23,9 +23,9 @@ export function frameOf({ width, height, values }: Ink): Frame {
   }
   const [across, down] = [spreadOf(columns), spreadOf(rows)];
   const wanted = Math.max(across.span, down.span) / usualSpan;
-  const isNear = (side: number) => Math.abs(Math.log(side / wanted)) < 0.2;
+  const isNear = (side: number) => Math.abs(Math.log(side / wanted)) < 0.15;
   // Resampling blurs, so prefer a side that needs none, or that undoes an enlargement.
-  const side = [digitSide, width, height].find(isNear) ?? Math.round(wanted);
+  const side = [digitSide, Math.min(width, height)].find(isNear) ?? Math.round(wanted);
   const startOf = (centre: number, extent: number) => {
     const start = Math.round(centre - usualCentre * side);
     return side === extent && Math.abs(start) < 0.08 * side ? 0 : start;
