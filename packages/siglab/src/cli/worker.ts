@@ -8,7 +8,8 @@ const [role, ...words] = process.argv.slice(2);
 if (role === 'pool') {
   await serveJobs(loadStudy, Number(words[0]));
 } else {
-  await supervise((watch) => runArrayTask(words[0], words[1], watch)).catch((error) => {
+  // The submitting process mirrors the runs, so MLflow's variables are not passed on.
+  await supervise((watch) => runArrayTask(words[0], words[1], watch), {}).catch((error) => {
     console.error(error.message);
     process.exitCode = 1;
   });

@@ -40,8 +40,7 @@ const complaintSchema = z.object({ error_code: z.string(), message: z.string() }
 
 /** Single attempts at HTTP requests to one server. Redirects are never followed. */
 export class Connection {
-  /** When the request that is still unanswered was sent. */
-  waitingSinceMs?: number;
+  private readonly unanswered = new Set<{ sentMs: number }>();
   private readonly dispatcher;
 
   constructor(
@@ -64,6 +63,12 @@ export class Connection {
   /** All of the address that may be shown: a secret could be in any other part. */
   get origin(): string {
     return this.settings.address.origin;
+  }
+
+  /** How long the oldest unanswered request has been waited for. */
+  get waitedMs(): number {
+    const [oldest] = this.unanswered;
+    return oldest ? Date.now() - oldest.sentMs : 0;
   }
 
   async send<Answer>(call: Call, schema: z.ZodType<Answer>): Promise<Answer> {
@@ -90,7 +95,8 @@ export class Connection {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     const type = typeof body === 'string' ? 'application/json' : 'application/octet-stream';
-    this.waitingSinceMs = Date.now();
+    const sending = { sentMs: Date.now() };
+    this.unanswered.add(sending);
     try {
       const response = await request(url, {
         method,
@@ -104,7 +110,7 @@ export class Connection {
       this.signal.throwIfAborted();
       throw this.silence(z.object({ code: z.string() }).safeParse(error).data?.code);
     } finally {
-      this.waitingSinceMs = undefined;
+      this.unanswered.delete(sending);
     }
   }
 

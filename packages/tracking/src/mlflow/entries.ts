@@ -10,7 +10,7 @@ import { runEntry } from './run-entry.ts';
 const clockSlackMs = 600_000;
 
 /**
- * The whole store, or the runs and campaigns with these ids, parents first. A campaign brings its
+ * The whole store, or the runs and campaigns with these ids. A campaign brings its
  * runs, and a run brings its parent, which is the campaign that started it.
  */
 export function entriesIn(store: RunStore, ids?: ReadonlySet<string>): Entry[] {

@@ -1,6 +1,6 @@
 // The rest is imported only when it is used, since the HTTP library is slow to load.
 import { RunStore } from '../run-store.ts';
-import type { Failure } from './session.ts';
+import type { Failure, Progress } from './session.ts';
 import { type Environment, readSettings } from './settings.ts';
 
 interface MlflowOptions {
@@ -13,7 +13,7 @@ interface MlflowOptions {
 export interface SyncOptions extends MlflowOptions {
   /** Of runs and campaigns. The whole store by default. */
   ids?: readonly string[];
-  onProgress?(done: number, total: number): void;
+  onProgress?: Progress;
 }
 
 /** Counts of MLflow's runs, where a campaign is a run too. */
@@ -34,6 +34,8 @@ export interface SyncResult {
 export interface MirrorOptions extends MlflowOptions {
   /** Hears where the runs went, or once why they did not. Standard error by default. */
   notify?(sentence: string): void;
+  /** Once it is aborted, the server is hardly waited for. */
+  signal?: AbortSignal;
 }
 
 /** Sends MLflow whatever it lacks. Throws if the server cannot be reached or refuses the login. */
@@ -53,7 +55,7 @@ export async function withMlflow<Result>(
   try {
     return await work();
   } finally {
-    await mirror?.finish();
+    await mirror?.finish(options.signal);
   }
 }
 

@@ -9,7 +9,7 @@ const restMs = { usual: 2000, afterFailure: 15_000 };
 /** Reading the store takes turns with training, and may have this share of the time. */
 const shareOfTime = 0.005;
 /** Once the work is over: how long one answer is waited for, and how long all of them. */
-const patienceMs = { answer: 4000, all: 20_000 };
+const patienceMs = { answer: 4000, all: 20_000, interrupted: 2000 };
 
 /** Keeps sending what this process stores. It never throws, and warns only once. */
 export class LiveMirror {
@@ -29,12 +29,12 @@ export class LiveMirror {
   }
 
   /** Sends what is left, if the server is quick about it. */
-  async finish(): Promise<void> {
+  async finish(signal?: AbortSignal): Promise<void> {
     const { connection } = this.session;
-    const deadlineMs = Date.now() + patienceMs.all;
+    const startMs = Date.now();
     const watchdog = setInterval(() => {
-      const waitedMs = Date.now() - (connection.waitingSinceMs ?? Infinity);
-      if (waitedMs < patienceMs.answer && Date.now() < deadlineMs) return;
+      const deadlineMs = startMs + (signal?.aborted ? patienceMs.interrupted : patienceMs.all);
+      if (connection.waitedMs < patienceMs.answer && Date.now() < deadlineMs) return;
       void this.session.close(connection.error('transient', 'is too slow to wait for.'));
     }, 100);
     announcements.off('stored', this.hear);
@@ -56,7 +56,7 @@ export class LiveMirror {
       if (this.ids.size === 0) continue;
       try {
         waitMs = await this.sendChanges();
-        if (isLast) this.notify(`Mirrored to MLflow: ${this.session.link}`);
+        if (isLast) this.notify(`Mirrored to MLflow: ${await this.session.link()}`);
       } catch (error) {
         this.warn(error instanceof Error ? error.message : String(error));
         // Repeating a wrong password could lock the account.

@@ -77,7 +77,9 @@ function saveCampaign(id, runIds, fields = {}) {
   campaigns.save({
     ...{ id, kind: 'sweep', studies: ['toy'], spec: { seeds: 2 }, profile: 'quick' },
     ...{ overrides: {}, backend: 'native', status: 'finished', startedAt: campaignStart },
-    tables: [{ ...heading, rows, baseline: 'row', claims: {}, searches: [], figures: [] }],
+    tables: [
+      { ...heading, rows, baseline: 'row', notes: [], claims: {}, searches: [], figures: [] },
+    ],
     ...fields,
   });
   campaigns.saveOutput(id, 'summary.txt', 'row  0.1\n```\n');

@@ -26,14 +26,23 @@ export class Mirror {
   readonly updated = new Set<string>();
   readonly withoutArtifacts = new Set<string>();
   pointsSent = 0;
-  experimentId?: string;
 
+  private opening?: Promise<string>;
   private readonly copies = new Map<string, Copy>();
 
   constructor(
     private readonly client: Client,
     private readonly experiment: Settings['experiment'],
   ) {}
+
+  experimentId(): Promise<string> {
+    return (this.opening ??= openExperiment(this.client, this.experiment));
+  }
+
+  /** After a failure, the next request may reach a server that has been wiped. */
+  forgetExperiment(): void {
+    this.opening = undefined;
+  }
 
   /** Learns of all runs at once, which spares a search for each one that is up to date. */
   async survey(): Promise<void> {
@@ -59,23 +68,17 @@ export class Mirror {
   async push(entry: Entry): Promise<void> {
     const key = keyFor(entry.id);
     const before = this.copies.get(key);
-    try {
-      const run = (await this.find(key)) ?? (await this.create(entry));
-      this.copies.set(key, copyOf(run));
-      if (this.isCurrent(entry)) return;
-      const untouched = before?.id === run.id && before.stamp === run.tags.get(stampTag);
-      this.copies.set(key, await this.update(run, entry, untouched ? before.points : undefined));
-      this.updated.add(entry.id);
-    } catch (error) {
-      // The next request may reach another server, or one that has been wiped.
-      this.experimentId = undefined;
-      throw error;
-    }
+    const run = (await this.find(key)) ?? (await this.create(entry));
+    this.copies.set(key, copyOf(run));
+    if (this.isCurrent(entry)) return;
+    const untouched = before?.id === run.id && before.stamp === run.tags.get(stampTag);
+    this.copies.set(key, await this.update(run, entry, untouched ? before.points : undefined));
+    this.updated.add(entry.id);
   }
 
   private async create({ id, name, startMs, parentId }: Entry): Promise<RemoteRun> {
     const tags = { [idTag]: keyFor(id), 'mlflow.parentRunId': this.remoteIdOf(parentId) };
-    await this.client.createRun(await this.openExperiment(), name, startMs, tags);
+    await this.client.createRun(await this.experimentId(), name, startMs, tags);
     this.created.add(id);
     // The server picks ids, so another mirror may have just made the same run.
     const run = await this.find(keyFor(id));
@@ -126,7 +129,7 @@ export class Mirror {
 
   private async search(filter: string): Promise<Map<string, RemoteRun[]>> {
     const found = new Map<string, RemoteRun[]>();
-    for await (const run of this.client.searchRuns(await this.openExperiment(), filter)) {
+    for await (const run of this.client.searchRuns(await this.experimentId(), filter)) {
       const key = run.tags.get(idTag) ?? '';
       // A run made between two pages can push another onto both.
       const others = found.get(key)?.filter(({ id }) => id !== run.id) ?? [];
@@ -150,10 +153,6 @@ export class Mirror {
   private remoteIdOf(id?: string): string | undefined {
     const copy = id ? this.copies.get(keyFor(id)) : undefined;
     return copy?.deleted ? undefined : copy?.id;
-  }
-
-  private async openExperiment(): Promise<string> {
-    return (this.experimentId ??= await openExperiment(this.client, this.experiment));
   }
 }
 

@@ -12,9 +12,12 @@ export interface Failure {
   error: string;
 }
 
+export type Progress = (done: number, total: number) => void;
+
 /** A rejection may only mean that another mirror was quicker, so it is tried again at once. */
 const retriesWhenRejected = 3;
 const longestWaitSeconds = 120;
+const lanes = 4;
 
 /**
  * A mirror that retries. What is repeated is a whole push, which first asks what the server has,
@@ -32,10 +35,10 @@ export class Session {
   }
 
   /** The experiment's page, unless the address has more than an origin, which may be a secret. */
-  get link(): string {
+  async link(): Promise<string> {
     const { origin, pathname } = this.settings.address;
-    const { experimentId } = this.mirror;
-    return pathname === '/' && experimentId ? `${origin}/#/experiments/${experimentId}` : origin;
+    if (pathname !== '/') return origin;
+    return `${origin}/#/experiments/${await this.mirror.experimentId()}/runs`;
   }
 
   get isHurried(): boolean {
@@ -47,18 +50,26 @@ export class Session {
   }
 
   /** An entry that cannot be read, or that the server rejects, does not hold up the others. */
-  async catchUp(entries: Entry[], onProgress?: (done: number) => void): Promise<Failure[]> {
-    const failures = [];
-    for (const [index, entry] of entries.entries()) {
-      if (this.mirror.isCurrent(entry)) continue;
+  async catchUp(entries: Entry[], onProgress?: Progress): Promise<Failure[]> {
+    const failures: Failure[] = [];
+    let done = 0;
+    const send = async (entry: Entry) => {
       try {
-        await this.persist(() => this.mirror.push(entry));
+        if (!this.mirror.isCurrent(entry)) await this.persist(() => this.mirror.push(entry));
       } catch (error) {
         if (!(error instanceof Error && concernsOneEntry(error))) throw error;
         failures.push({ id: entry.id, error: error.message });
       }
-      onProgress?.(index + 1);
-    }
+      onProgress?.(++done, entries.length);
+    };
+    await inLanes(
+      entries.filter(({ parentId }) => !parentId),
+      send,
+    );
+    await inLanes(
+      entries.filter(({ parentId }) => parentId),
+      send,
+    );
     return failures;
   }
 
@@ -84,6 +95,7 @@ export class Session {
       try {
         return await attempt();
       } catch (error) {
+        this.mirror.forgetExperiment();
         if (this.mirror.pointsSent > pointsSent) failures = 1;
         if (!(error instanceof MlflowError) || failures > this.retriesAfter(error)) throw error;
         if (error.trouble === 'transient')
@@ -109,4 +121,17 @@ export class Session {
 function concernsOneEntry(error: Error): boolean {
   if (error instanceof MlflowError) return error.trouble === 'rejected';
   return error instanceof BadInputError || hasCode(error, 'ENOENT', 'EACCES');
+}
+
+/** Works on a few items at once. After an error it starts no more, and waits for the rest. */
+async function inLanes<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  const errors: unknown[] = [];
+  const queue = items.values();
+  const lane = async () => {
+    for (const item of queue) {
+      if (errors.length === 0) await work(item).catch((error) => errors.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: lanes }, lane));
+  if (errors.length > 0) throw errors[0];
 }

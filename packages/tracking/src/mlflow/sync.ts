@@ -22,11 +22,11 @@ export async function syncStore(
     do {
       createdBefore = mirror.created.size;
       await session.survey();
-      failures = await session.catchUp(entries, (done) => onProgress?.(done, entries.length));
+      failures = await session.catchUp(entries, onProgress);
     } while (mirror.created.size > createdBefore);
 
     return {
-      link: session.link,
+      link: await session.link(),
       runs: entries.length,
       created: mirror.created.size,
       updated: [...mirror.updated].filter((id) => !mirror.created.has(id)).length,
