@@ -11,35 +11,39 @@ export interface Match {
  * Eq. 11 compares exemplars with the true sources, which no user has; this stands in for it. As
  * there, L_cos(a, b) must reach `delta`.
  *
- * ‖x − a − b‖² = ‖x‖² + (‖a‖² − 2x·a) + (‖b‖² − 2x·b) + 2a·b, and a·b is known beforehand.
+ * With ā the mean of a, ‖x − a − b‖² − ‖x‖² is a cost of a, a cost of b and a cross term:
+ * (‖a‖² − 2x·a) + (‖b‖² − 2x·b + 2ā·b) + 2(a − ā)·b. The last is small and known beforehand, so
+ * few pairs with high costs need to be looked at.
  */
 export function closestPairSearch([as, bs]: DigitImage[][], delta = 0) {
   const [dotsWithAs, dotsWithBs] = [dotsWith(as), dotsWith(bs)];
   const [aEnergies, bEnergies] = [as.map(energy), bs.map(energy)];
+  const meanDots = dotsWithBs(meanOf(as));
   const crossTerms = as.map((a, i) =>
     dotsWithBs(a).map((dot, j) =>
-      cosineLoss(dot, aEnergies[i], bEnergies[j]) >= delta ? 2 * dot : Infinity,
+      cosineLoss(dot, aEnergies[i], bEnergies[j]) >= delta ? 2 * (dot - meanDots[j]) : Infinity,
     ),
   );
   const leastCrossTerms = crossTerms.map((terms) => Math.min(...terms));
 
   return (mixture: DigitImage): Match => {
     const [aDots, bDots] = [dotsWithAs(mixture), dotsWithBs(mixture)];
-    const bCosts = bDots.map((dot, j) => bEnergies[j] - 2 * dot);
+    const bCosts = bDots.map((dot, j) => bEnergies[j] - 2 * dot + 2 * meanDots[j]);
     const cheapestFirst = [...bs.keys()].sort((j, k) => bCosts[j] - bCosts[k]);
-    let best = { cost: Infinity, i: 0, j: 0 };
+    let [least, bestA, bestB] = [Infinity, 0, 0];
     for (let i = 0; i < as.length; i++) {
       const aCost = aEnergies[i] - 2 * aDots[i];
       for (const j of cheapestFirst) {
-        if (aCost + bCosts[j] + leastCrossTerms[i] >= best.cost) break;
+        if (aCost + bCosts[j] + leastCrossTerms[i] >= least) break;
         const cost = aCost + bCosts[j] + crossTerms[i][j];
-        if (cost < best.cost) best = { cost, i, j };
+        if (cost < least) [least, bestA, bestB] = [cost, i, j];
       }
     }
-    const { i, j } = best;
-    const sumEnergy = aEnergies[i] + bEnergies[j] + crossTerms[i][j];
-    const unlikeness = cosineLoss(aDots[i] + bDots[j], sumEnergy, energy(mixture));
-    return { exemplars: [as[i], bs[j]], unlikeness: best.cost < Infinity ? unlikeness : Infinity };
+    const dot = aDots[bestA] + bDots[bestB];
+    return {
+      exemplars: [as[bestA], bs[bestB]],
+      unlikeness: least < Infinity ? cosineLoss(dot, least + 2 * dot, energy(mixture)) : Infinity,
+    };
   };
 }
 
@@ -50,6 +54,12 @@ function cosineLoss(dot: number, energy: number, otherEnergy: number): number {
 
 function energy(image: DigitImage): number {
   return image.reduce((sum, ink) => sum + ink * ink, 0);
+}
+
+function meanOf(images: DigitImage[]): DigitImage {
+  return images[0].map(
+    (_, at) => images.reduce((sum, image) => sum + image[at], 0) / images.length,
+  );
 }
 
 /** Dot products with many images at once. Stored pixel by pixel, they let blanks be skipped. */
