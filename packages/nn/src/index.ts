@@ -1,13 +1,15 @@
-import { registerDilatedGradients } from './dilated-gradients.ts';
+import { registerDilatedGradients } from './gradients/dilated.ts';
+import { registerMendedGradients } from './gradients/mended.ts';
 
 registerDilatedGradients();
+registerMendedGradients();
 
 export * from './compiler/index.ts';
 export { differentiate } from './differentiate.ts';
 export { randomKey } from './keyed-random.ts';
-export { dropout, prelu } from './layers/elementwise.ts';
+export { dropout, gelu, prelu } from './layers/elementwise.ts';
 export { conv2d, dense, depthwiseConv2d, transposedConv2d } from './layers/linear.ts';
-export { batchNorm, globalLayerNorm } from './layers/normalisation.ts';
+export { batchNorm, globalLayerNorm, layerNorm } from './layers/normalisation.ts';
 export { downsample, upsample } from './layers/resampling.ts';
 export { mapNamed, type NamedTensors } from './named.ts';
 export { adam, type Optimiser, sgd } from './optimisers.ts';

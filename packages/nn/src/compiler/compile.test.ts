@@ -114,9 +114,9 @@ test('steps that differ only in a constant or an attribute do not share a cached
 
 test('a step with an operation that does not compile still runs, and the warning names it', () => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  const step = compile((_, x) => ({ output: x.cumsum() }), {});
-  expect([step.run(array(1, 2, 3)), step.backend]).toEqual([array(1, 3, 6), 'eager']);
-  expect(warn.mock.calls).toEqual([[expect.stringContaining('Cumsum')]]);
+  const step = compile((_, x) => ({ output: x.cumprod() }), {});
+  expect([step.run(array(1, 2, 3)), step.backend]).toEqual([array(1, 2, 6), 'eager']);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('Cumprod')]]);
   warn.mockRestore();
 });
 

@@ -7,6 +7,11 @@ export function prelu<R extends tf.Rank>(scope: Scope, x: tf.Tensor<R>): tf.Tens
   return tf.prelu(x, slope).reshape(x.shape);
 }
 
+/** x · Φ(x), with the normal distribution's Φ. */
+export function gelu<T extends tf.Tensor>(x: T): T {
+  return x.mul(x.mul(Math.SQRT1_2).erf().add(1).mul(0.5));
+}
+
 /** In training, zeroes each element with probability `rate` and scales up the rest. */
 export function dropout<T extends tf.Tensor>(scope: Scope, x: T, rate: number): T {
   if (!scope.training || rate === 0) return x;

@@ -86,3 +86,37 @@ test('upsampling puts each maximum back over its own block, at an odd size', () 
   const x = tf.range(1, 10).reshape([1, 3, 3, 1]);
   expect([...nn.upsample(nn.downsample(x), 3, 3).dataSync()]).toEqual([5, 5, 6, 5, 5, 6, 8, 8, 9]);
 });
+
+test('gelu is x times the normal distribution function', () => {
+  const values = nn.gelu(tf.tensor1d([-1, 0, 2])).arraySync();
+  [-0.158655, 0, 2 * 0.97725].forEach((it, i) => expect(values[i]).toBeCloseTo(it, 4));
+});
+
+test('dense and layerNorm treat each position of a sequence alone', () => {
+  const model = (scope, x) =>
+    nn.layerNorm(scope.child('norm'), nn.dense(scope.child('dense'), x, 2));
+  const weights = {
+    parameters: {
+      'dense.matrix': tf.tensor([
+        [1, 0],
+        [0, 2],
+      ]),
+      'dense.bias': tf.zeros([2]),
+      'norm.gain': tf.tensor([1, 3]),
+      'norm.bias': tf.tensor([0, 1]),
+    },
+    statistics: {},
+  };
+  const { output } = nn.apply(
+    model,
+    weights,
+    tf.tensor([
+      [
+        [5, 1],
+        [1, 5],
+      ],
+    ]),
+  );
+  expect(output.shape).toEqual([1, 2, 2]);
+  [1, -2, -1, 4].forEach((it, i) => expect(output.dataSync()[i]).toBeCloseTo(it, 4));
+});

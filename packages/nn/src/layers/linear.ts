@@ -24,11 +24,16 @@ function addBias<T extends tf.Tensor>(scope: Scope, x: T): T {
   return x.add(scope.parameter('bias', [x.shape[x.rank - 1]], () => 0));
 }
 
-/** [batch, inputs] to [batch, units]. */
-export function dense(scope: Scope, x: tf.Tensor2D, units: number): tf.Tensor2D {
-  const inputs = x.shape[1];
+/** […, inputs] to […, units]. */
+export function dense<R extends tf.Rank>(
+  scope: Scope,
+  x: tf.Tensor<R>,
+  units: number,
+): tf.Tensor<R> {
+  const inputs = x.shape[x.rank - 1];
   const matrix = scope.parameter('matrix', [inputs, units], scaledUniform(inputs));
-  return addBias(scope, tf.matMul<tf.Tensor2D>(x, matrix));
+  const rows = tf.matMul(x.reshape([-1, inputs]), matrix);
+  return addBias(scope, rows.reshape<tf.Tensor<R>>(x.shape.with(-1, units)));
 }
 
 /** [batch, height, width, inputs] to [batch, ⌈height / stride⌉, ⌈width / stride⌉, channels]. */

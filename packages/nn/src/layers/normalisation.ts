@@ -11,6 +11,13 @@ export function globalLayerNorm<T extends tf.Tensor>(scope: Scope, x: T): T {
   return standardise(scope, x, x.rank - 1).y;
 }
 
+/** Normalises each position over its channels, as a transformer does. x: […, channels]. */
+export function layerNorm<T extends tf.Tensor>(scope: Scope, x: T): T {
+  const [gain, bias] = gainAndBias(scope, x);
+  const { mean, variance } = tf.moments(x, -1, true);
+  return x.sub(mean).mul(variance.add(epsilon).rsqrt()).mul(gain).add(bias);
+}
+
 /**
  * Normalises each channel over the batch and the positions, or, out of training, by running
  * averages of those statistics. x: [batch, …positions, channels].

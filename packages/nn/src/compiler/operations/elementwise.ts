@@ -1,7 +1,7 @@
 import * as math from '@siglab/compute';
 import { constant, type Expr, select } from '@siglab/compute';
 import { tf } from '../../tensorflow.ts';
-import { type DType, map, type Node, supportedType } from '../graph.ts';
+import { type DType, filled, map, type Node, supportedType } from '../graph.ts';
 import type { Call, Operation, Operations } from './operation.ts';
 
 type Element = (...values: Expr[]) => Expr;
@@ -23,6 +23,8 @@ const real = (element: Element) =>
 const rounding = (element: Element) => numeric((x) => (x.type === 'float32' ? element(x) : x));
 
 const reciprocal = (x: Expr) => constant(1).div(x);
+/** √(1 − x²). */
+const complement = (x: Expr) => math.sqrt(x.neg().add(1).mul(x.add(1)));
 const leaky = (x: Expr, slope: Expr | number) => select(x.less(0), x.mul(slope), x);
 const elu = (x: Expr, alpha: number) => select(x.less(0), math.expm1(x).mul(alpha), x);
 
@@ -102,6 +104,13 @@ export const elementwiseOperations: Operations = {
   Log1p: real(math.log1p),
   Sin: real(math.sin),
   Cos: real(math.cos),
+  Tan: real((x) => math.sin(x).div(math.cos(x))),
+  Asin: real((x) => math.atan2(x, complement(x))),
+  Acos: real((x) => math.atan2(complement(x), x)),
+  Atan: real((x) => math.atan2(x, 1)),
+  Sinh: real((x) => math.expm1(x).sub(math.expm1(x.neg())).mul(0.5)),
+  Cosh: real((x) => math.exp(x).add(math.exp(x.neg())).mul(0.5)),
+  Atanh: real((x) => math.log1p(x).sub(math.log1p(x.neg())).mul(0.5)),
   Atan2: real(math.atan2),
   Erf: real(erf),
 
@@ -123,6 +132,27 @@ export const elementwiseOperations: Operations = {
     numeric((x) => select(x.greater(0), 1, select(x.equal(x), call.attributes.alpha, x)))(call),
   ClipByValue: (call: Call<tf.ClipByValueAttrs>) =>
     numeric((x) => x.max(call.attributes.clipValueMin).min(call.attributes.clipValueMax))(call),
+
+  FusedBatchNorm: ({ name, inputs, attributes }: Call<tf.FusedBatchNormAttrs>) => {
+    const {
+      x,
+      mean,
+      variance,
+      scale = filled([], 'float32', 1),
+      offset = filled([], 'float32', 0),
+    } = inputs;
+    const { varianceEpsilon = 1e-3 } = attributes;
+    const gain = map(
+      name,
+      'float32',
+      [scale, variance],
+      (a, b) => a.div(math.sqrt(b.add(varianceEpsilon))),
+      true,
+    );
+    return map(name, 'float32', [x, mean, gain, offset], (it, centre, by, shift) =>
+      it.sub(centre).mul(by).add(shift),
+    );
+  },
 
   Equal: test((a, b) => a.equal(b)),
   NotEqual: test((a, b) => a.notEqual(b)),

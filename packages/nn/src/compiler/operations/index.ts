@@ -1,6 +1,6 @@
 import { convolutionOperations } from './convolutions.ts';
 import { elementwiseOperations } from './elementwise.ts';
-import { matrixProduct } from './matrix-product.ts';
+import { einsum, matrixProduct } from './matrix-product.ts';
 import { movementOperations } from './movement.ts';
 import type { Operations } from './operation.ts';
 import { poolingOperations } from './pooling.ts';
@@ -12,6 +12,7 @@ export const operations: Operations = {
   ...reductionOperations,
   ...movementOperations,
   BatchMatMul: matrixProduct,
+  Einsum: einsum,
   ...convolutionOperations,
   ...poolingOperations,
 };

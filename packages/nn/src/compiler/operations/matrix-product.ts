@@ -47,3 +47,33 @@ export function matrixProduct({ name, inputs, attributes }: Call<tf.BatchMatMulA
     },
   });
 }
+
+export function einsum({ name, inputs, attributes }: Call<tf.EinsumAttrs>): Node {
+  const operands = Object.values(inputs);
+  const { allDims, summedDims, idDims } = tf.backend_util.decodeEinsumEquation(
+    attributes.equation,
+    operands.length,
+  );
+  const extents = allDims.map((_, dimension) => {
+    const [extent, ...others] = operands.flatMap(({ shape }, i) =>
+      shape.filter((_it, axis) => idDims[i][axis] === dimension),
+    );
+    if (others.every((it) => it === extent)) return extent;
+    throw new Error(
+      `The operands of einsum '${attributes.equation}' disagree on the length of ${allDims[dimension]}.`,
+    );
+  });
+  // The result's dimensions come first in the decoded equation, and the summed ones last.
+  const rank = allDims.length - summedDims.length;
+  return node(name, extents.slice(0, rank), operands[0].dtype, operands, {
+    kind: 'contract',
+    element: (buffers, position) =>
+      sum(extents.slice(rank), (...inner) =>
+        buffers
+          .map((buffer, i) =>
+            buffer.at(...idDims[i].map((dimension) => [...position, ...inner][dimension])),
+          )
+          .reduce((a, b) => a.mul(b)),
+      ),
+  });
+}

@@ -15,6 +15,7 @@ import {
   slice,
   supportedType,
   transpose,
+  Unsupported,
   view,
 } from '../graph.ts';
 import type { Call, Operations } from './operation.ts';
@@ -130,6 +131,22 @@ function mirrorPad({
   );
 }
 
+function depthToSpace({
+  inputs: { x },
+  attributes: { blockSize, dataFormat },
+}: Call<tf.DepthToSpaceAttrs>): Node {
+  if (dataFormat !== 'NHWC') throw new Unsupported('the NCHW layout');
+  const [batch, height, width, depth] = x.shape;
+  const channels = depth / blockSize ** 2;
+  const blocks = reshape(x, [batch, height, width, blockSize, blockSize, channels]);
+  return reshape(transpose(blocks, [0, 1, 3, 2, 4, 5]), [
+    batch,
+    height * blockSize,
+    width * blockSize,
+    channels,
+  ]);
+}
+
 export const movementOperations: Operations = {
   Identity: ({ inputs: { x } }) => x,
   Reshape: ({ inputs: { x }, attributes }: Call<tf.ReshapeAttrs>) => {
@@ -197,6 +214,14 @@ export const movementOperations: Operations = {
   UnsortedSegmentSum: segmentSum,
   OneHot: oneHot,
   Range: range,
+  LinSpace: ({ attributes: { start, stop, num } }: Call<tf.LinSpaceAttrs>) =>
+    generated([num], 'float32', ([i]) =>
+      i
+        .as('float32')
+        .mul((stop - start) / Math.max(1, num - 1))
+        .add(start),
+    ),
+  DepthToSpace: depthToSpace,
   Fill: ({ attributes: { shape, value, dtype } }: Call<tf.FillAttrs>) =>
     filled(shape, supportedType(dtype), Number(value)),
   ZerosLike: ({ inputs: { x } }) => filled(x.shape, x.dtype, 0),

@@ -1,7 +1,6 @@
 import { Random } from '@siglab/core';
 import { describe, expect, test, vi } from 'vitest';
-import { tf } from '../../tensorflow.ts';
-import { compile } from '../compile.ts';
+import { compile, tf } from '../../index.ts';
 import { expectClose, randomArray, targets, withGradients } from '../oracle.test-support.ts';
 import { operations } from './index.ts';
 
@@ -48,6 +47,13 @@ const groups = {
           [[...row, ...row], (a, b) => tf[name](integers(a), integers(b)), false],
         ]),
     ),
+    ...Object.fromEntries(
+      'tan asin acos atan sinh cosh atanh'
+        .split(' ')
+        .map((name) => [name, [row, (x) => tf[name](x.sin().mul(0.9))]]),
+    ),
+    batchNorm: [[image, [19], [19], [19]], (x, a, b, c) => tf.batchNorm(x, a, positive(b), c, a)],
+    linspace: [row, (x) => x.mul(tf.linspace(-1, 2, 37))],
     div: [pair, (a, b) => a.div(positive(b))],
     pow: [pair, (a, b) => positive(a).pow(b).add(a.pow(3))],
     mod: [pair, (a, b) => a.mod(positive(b)), false],
@@ -99,6 +105,14 @@ const groups = {
     ),
     'argMax and argMin': [[image], (x) => integers(x).argMax(3).add(x.argMin(-1)), false],
     'all and any': [[image], (x) => tf.stack([x.less(2).all(3), x.greater(2).any(3)], 1), false],
+    cumsum: [
+      [image],
+      (x) =>
+        x
+          .cumsum(1)
+          .add(x.cumsum(3, true))
+          .add(x.cumsum(0, true, true)),
+    ],
     softmax: [[[5, 7, 100]], (x) => x.mul(4).softmax()],
     logSoftmax: [row, (x) => x.logSoftmax()],
     logSumExp: [[image], (x) => x.logSumExp([1, 2])],
@@ -124,6 +138,7 @@ const groups = {
       (x) => tf.stridedSlice(x, [1, 2, 1, 2], [2, 4, 6, 3], [1, 1, 1, 1], 1, 1, 0, 0, 8),
       false,
     ],
+    depthToSpace: [[[5, 3, 2, 12]], (x) => tf.depthToSpace(x, 2), false],
     reverse: [[image], (x) => x.reverse([1, 3])],
     tile: [[[5, 3, 4]], (x) => x.tile([1, 2, 3])],
     broadcastTo: [[[5, 1, 4]], (x) => x.broadcastTo([5, 3, 4])],
@@ -211,6 +226,13 @@ const groups = {
         ),
       ),
     ),
+    einsum: [
+      [
+        [5, 7, 19],
+        [5, 11, 19],
+      ],
+      (a, b) => tf.einsum('bqd,bkd->bkq', a, b),
+    ],
     'matMul of rows': [
       [
         [5, 23, 7],
@@ -224,7 +246,6 @@ const groups = {
         [2, 7, 9],
       ],
       tf.matMul,
-      false,
     ],
     ...Object.fromEntries(
       [

@@ -1,4 +1,14 @@
-import { exp, type Expr, linear, maximum, minimum, select, stridesOf, sum } from '@siglab/compute';
+import {
+  exp,
+  type Expr,
+  linear,
+  loop,
+  maximum,
+  minimum,
+  select,
+  stridesOf,
+  sum,
+} from '@siglab/compute';
 import { sizeOf } from '@siglab/core';
 import { tf } from '../../tensorflow.ts';
 import { type DType, map, type Node, node, reshape } from '../graph.ts';
@@ -73,6 +83,28 @@ function softmax({ name, inputs: { logits } }: Call<unknown>): Node {
   );
 }
 
+function runningSum({
+  name,
+  inputs,
+  attributes: { axis, exclusive, reverse },
+}: Call<tf.CumsumAttrs>): Node {
+  const x = inputs.x.dtype === 'bool' ? cast(inputs.x, 'int32') : inputs.x;
+  const [along] = tf.util.parseAxisParam(axis, [...x.shape]);
+  const length = x.shape[along];
+  return node(name, x.shape, x.dtype, [x], {
+    kind: 'blocks',
+    grid: x.shape.with(along, 1),
+    write(totals, [terms], position) {
+      const at = (step: Expr) => position.with(along, reverse ? step.neg().add(length - 1) : step);
+      loop(length, (step) => {
+        const before = at(step.sub(1));
+        const term = exclusive ? terms.atOrZero(...before) : terms.at(...at(step));
+        totals.set(at(step), totals.atOrZero(...before).add(term));
+      });
+    },
+  });
+}
+
 export const reductionOperations: Operations = {
   Sum: plain(sum),
   Mean: reduction((name, x, axes) => reduce(name, cast(x, 'float32'), axes, mean)),
@@ -83,4 +115,5 @@ export const reductionOperations: Operations = {
   ArgMax: positionOf(maximum),
   ArgMin: positionOf(minimum),
   Softmax: softmax,
+  Cumsum: runningSum,
 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tf } from './index.ts';
+import { tf } from '../index.ts';
 
 /** Exact but for rounding, since the function is linear in each argument. */
 function finiteDifferences(f, at) {

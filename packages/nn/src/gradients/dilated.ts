@@ -1,4 +1,4 @@
-import { tf } from './tensorflow.ts';
+import { tf } from '../tensorflow.ts';
 
 type Geometry = tf.backend_util.Conv2DInfo;
 type Padding = tf.backend_util.ExplicitPadding;
