@@ -4,13 +4,7 @@ export { type DigitImage, digitPixels, digitSide } from './digits/image.ts';
 export { type DigitData, type DigitSource, digitSources, loadDigits } from './digits/load.ts';
 export { type DigitSplits, exemplarsPerDigit } from './digits/splits.ts';
 export { fetchDataSet, type FetchOptions } from './download.ts';
-export {
-  type Fold,
-  type FoldOptions,
-  type NestedFold,
-  splitIntoFolds,
-  splitIntoNestedFolds,
-} from './folds.ts';
+export { type Fold, type FoldOptions, splitIntoFolds } from './folds.ts';
 export {
   type RadioBatch,
   type RadioFrames,

@@ -1,5 +1,12 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
-import { type Estimate, estimateMean, type Interval, intervalOf, type Score } from './estimate.ts';
+import {
+  type Estimate,
+  estimateMean,
+  type Interval,
+  intervalOf,
+  type Score,
+  usable,
+} from './estimate.ts';
 import type { Summary } from './summary.ts';
 
 /** The first method's mean less the second's, with its 95% interval. */
@@ -18,43 +25,65 @@ export interface PairedDifference extends Difference {
   failed: [first: number, second: number];
 }
 
-/** A spread below this share of the values is rounding error. */
-const rounding = 1e-12;
-
 /** Pairs the scores that share a seed and a fold. A score with no partner is left out. */
 export function pairedDifference(
   first: readonly Score[],
   second: readonly Score[],
 ): PairedDifference {
-  const partners = finiteByTrial(second);
-  const pairs = [...finiteByTrial(first)].flatMap(([trial, score]) => {
-    const partner = partners.get(trial);
-    return partner ? [{ ...score, value: minus(score.value, partner.value) }] : [];
+  const trialOf = ({ seed, fold }: Score) => `${seed} ${fold}`;
+  const [ours, theirs] = [usable(first), usable(second)];
+  const partners = new Map(theirs.map((score) => [trialOf(score), score.value]));
+  const pairs = ours.flatMap((score) => {
+    const partner = partners.get(trialOf(score));
+    return partner === undefined ? [] : [{ ...score, value: minus(score.value, partner) }];
   });
   const estimate = estimateMean(pairs);
   const hasFolds = pairs.some(({ fold }) => fold !== pairs[0].fold);
-  const difference = tTest(hasFolds ? 'corrected paired t' : 'paired t', estimate);
-  const failed = [failures(first), failures(second)] satisfies PairedDifference['failed'];
-  const isConstant = estimate.standardError <= 1e-9 * Math.abs(estimate.mean);
-  if (difference.test === 'none' || !isConstant) return { ...difference, failed };
-  // A coarse metric often differs equally in a few pairs by chance, where t would be infinite.
+  const difference: PairedDifference = {
+    ...tTest(hasFolds ? 'corrected paired t' : 'paired t', estimate),
+    failed: [first.length - ours.length, second.length - theirs.length],
+  };
+  if (difference.test === 'none' || !mayBeCoincidence(estimate, ours)) return difference;
   const p = estimate.mean === 0 ? 1 : 0.5 ** estimate.degreesOfFreedom;
-  return { ...difference, test: 'sign', p, failed };
+  return { ...difference, test: 'sign', p };
 }
 
-/** Welch's test, for runs that cannot be paired. A single value borrows the other side's spread. */
+/**
+ * Where every pair differs equally, t is infinite. That proves little of a metric that moves in
+ * steps not much finer than the difference, such as the accuracy on a small test set.
+ */
+function mayBeCoincidence({ mean, standardError }: Estimate, scores: Score[]): boolean {
+  if (standardError > 1e-9 * Math.abs(mean)) return false;
+  const movesIn = (step: number) =>
+    scores
+      .map(({ value }) => (value - scores[0].value) / step)
+      .every((steps) => Math.abs(steps - Math.round(steps)) < 1e-6);
+  return mean === 0 || Array.from({ length: 20 }, (_, at) => mean / (at + 1)).some(movesIn);
+}
+
+/**
+ * For runs that cannot be paired. Welch's test is too eager when one sample is much the smaller,
+ * and the pooled test when the smaller is the more spread, so the more cautious of the two is used.
+ */
 export function unpairedDifference(first: Summary, second: Summary): Difference {
-  const mean = minus(first.mean, second.mean);
-  const [fewer, more] = [first, second].toSorted((a, b) => a.n - b.n);
-  const { n } = fewer;
-  if (n < 2) {
-    const standardError = more.std * Math.sqrt(1 + 1 / more.n);
-    return tTest('pooled t', { mean, standardError, degreesOfFreedom: n && more.n - 1, n });
-  }
-  const [a, b] = [fewer.std ** 2 / fewer.n, more.std ** 2 / more.n];
-  const satterthwaite = (a + b) ** 2 / (a ** 2 / (fewer.n - 1) + b ** 2 / (more.n - 1));
-  const degreesOfFreedom = a + b === 0 ? n - 1 : satterthwaite;
-  return tTest('Welch', { mean, standardError: Math.sqrt(a + b), degreesOfFreedom, n });
+  const shared = { mean: minus(first.mean, second.mean), n: Math.min(first.n, second.n) };
+  const pooled = tTest('pooled t', { ...shared, ...pooledError(first, second) });
+  if (shared.n < 2 || first.std + second.std === 0) return pooled;
+  const welch = tTest('Welch', { ...shared, ...welchError(first, second) });
+  return welch.p >= pooled.p ? welch : pooled;
+}
+
+function pooledError(first: Summary, second: Summary) {
+  const degreesOfFreedom = first.n + second.n - 2;
+  const squares = (first.n - 1) * first.std ** 2 + (second.n - 1) * second.std ** 2;
+  const variance = (squares / degreesOfFreedom) * (1 / first.n + 1 / second.n);
+  return { standardError: Math.sqrt(variance), degreesOfFreedom };
+}
+
+function welchError(first: Summary, second: Summary) {
+  const [a, b] = [first.std ** 2 / first.n, second.std ** 2 / second.n];
+  const degreesOfFreedom = (a + b) ** 2 / (a ** 2 / (first.n - 1) + b ** 2 / (second.n - 1));
+  return { standardError: Math.sqrt(a + b), degreesOfFreedom };
 }
 
 function tTest(test: Difference['test'], estimate: Estimate): Difference {
@@ -66,18 +95,7 @@ function tTest(test: Difference['test'], estimate: Estimate): Difference {
   return { test, effect, ...intervalOf(estimate), p, n };
 }
 
+/** Values that differ only by rounding error tie. */
 function minus(a: number, b: number): number {
-  return Math.abs(a - b) < rounding * Math.abs(a) ? 0 : a - b;
-}
-
-/** In a fixed order, so that the sums have the same bits in whatever order the trials ended. */
-function finiteByTrial(scores: readonly Score[]): Map<string, Score> {
-  const ordered = scores
-    .filter(({ value }) => Number.isFinite(value))
-    .sort((a, b) => a.seed - b.seed || (a.fold ?? 0) - (b.fold ?? 0));
-  return new Map(ordered.map((score) => [`${score.seed} ${score.fold}`, score]));
-}
-
-function failures(scores: readonly Score[]): number {
-  return scores.filter(({ value }) => !Number.isFinite(value)).length;
+  return Math.abs(a - b) < 1e-14 * Math.abs(a) ? 0 : a - b;
 }

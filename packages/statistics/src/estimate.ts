@@ -1,5 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { summarise, type Summary } from './summary.ts';
+import { summarise } from './summary.ts';
 
 /** Tests are at this level, and intervals cover the rest. */
 export const significanceLevel = 0.05;
@@ -8,7 +8,7 @@ export const significanceLevel = 0.05;
 export interface Score {
   value: number;
   seed: number;
-  /** Which fold of a cross-validation was held out. */
+  /** Which fold of a cross-validation was held out. All seeds share one split. */
   fold?: number;
 }
 
@@ -28,7 +28,7 @@ export interface Interval {
 
 /** The 95% interval of the mean of the finite scores. */
 export function confidenceInterval(scores: readonly Score[]): Interval {
-  return intervalOf(estimateMean(scores.filter(({ value }) => Number.isFinite(value))));
+  return intervalOf(estimateMean(usable(scores)));
 }
 
 export function intervalOf({ mean, standardError, degreesOfFreedom }: Estimate): Interval {
@@ -38,14 +38,46 @@ export function intervalOf({ mean, standardError, degreesOfFreedom }: Estimate):
 }
 
 export function estimateMean(scores: readonly Score[]): Estimate {
-  const summary = summarise(scores.map(({ value }) => value));
-  const folds = new Set(scores.map(({ fold }) => fold)).size;
-  if (folds < 2) return ofIndependent(summary);
-  const { mean, std, n } = summary;
-  const standardError = std * Math.sqrt(1 / folds + 1 / (folds - 1));
-  return { mean, standardError, degreesOfFreedom: folds - 1, n };
+  const folds = groupBy(scores, 'fold');
+  if (folds.length > 1) return acrossFolds(folds);
+  const { mean, std, n } = summarise(valuesOf(scores));
+  return { mean, standardError: std / Math.sqrt(n), degreesOfFreedom: Math.max(n - 1, 0), n };
 }
 
-export function ofIndependent({ mean, std, n }: Summary): Estimate {
-  return { mean, standardError: std / Math.sqrt(n), degreesOfFreedom: Math.max(n - 1, 0), n };
+/**
+ * Folds share training data, so their scores agree more than fresh data's would. Nadeau and Bengio
+ * (2003) add the ratio of test to training size, 1 / (k − 1), to the usual 1 / k.
+ */
+function acrossFolds(folds: Score[][]): Estimate {
+  // Seeds bring no new data: they are averaged within each fold, and their own error is added.
+  const foldMeans = folds.map(meanOf);
+  const residuals = folds.flatMap((scores, at) =>
+    scores.map(({ seed, value }) => ({ seed, value: value - foldMeans[at] })),
+  );
+  const seeds = summarise(groupBy(residuals, 'seed').map(meanOf));
+  const { mean, std, n: k } = summarise(foldMeans);
+  const variance = std ** 2 * (1 / k + 1 / (k - 1)) + seeds.std ** 2 / seeds.n;
+  // With k − 1 degrees of freedom the test errs too often at two folds, and from ten up.
+  const degreesOfFreedom = k < 3 ? 0 : Math.min(k - 1, 4);
+  return { mean, standardError: Math.sqrt(variance), degreesOfFreedom, n: residuals.length };
+}
+
+function groupBy(scores: readonly Score[], key: 'seed' | 'fold'): Score[][] {
+  const names = new Set(scores.map((score) => score[key]));
+  return [...names].map((name) => scores.filter((score) => score[key] === name));
+}
+
+function valuesOf(scores: readonly Score[]): number[] {
+  return scores.map(({ value }) => value);
+}
+
+function meanOf(scores: Score[]): number {
+  return summarise(valuesOf(scores)).mean;
+}
+
+/** The finite scores in a fixed order, so that sums have the same bits however they arrived. */
+export function usable(scores: readonly Score[]): Score[] {
+  return scores
+    .filter(({ value }) => Number.isFinite(value))
+    .sort((a, b) => a.seed - b.seed || (a.fold ?? 0) - (b.fold ?? 0));
 }

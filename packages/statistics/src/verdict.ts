@@ -37,10 +37,10 @@ export function judge(contests: readonly Contest[]): Judgement[] {
 
 function decide(
   { better, leastEffect = 0 }: Contest,
-  { test, effect, low, high, p, n, failed }: PairedDifference,
+  { test, effect, low, high, p, failed }: PairedDifference,
   correctedP: number,
 ): [Verdict, string] {
-  if (test === 'none') return ['inconclusive', `a test needs two pairs of runs, and has ${n}`];
+  if (test === 'none') return ['inconclusive', 'a test needs two seeds or three folds'];
   const [gain, greatestGain] = better === 'higher' ? [effect, high] : [-effect, -low];
   const isSignificant = correctedP < significanceLevel;
   // The runs that survive flatter a side that sometimes fails, so it cannot win on them.

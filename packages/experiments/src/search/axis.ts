@@ -52,13 +52,16 @@ function lay(dimension: Dimension): Omit<Axis, 'key'> {
 }
 
 export function between(low: number, high: number, share: number, log: boolean): number {
-  return log ? low * Math.exp(share * Math.log(high / low)) : low + share * (high - low);
+  if (log) return Math.exp(between(Math.log(low), Math.log(high), share, false));
+  return low + share * (high - low);
 }
 
 /** Rounds to about a ten-thousandth of the range, so that a value is short enough to retype. */
 export function tidy({ low, high, log, integer }: Range, value: number): number {
   const span = log ? value * Math.min(Math.log(high / low), 1) : high - low;
-  const decimals = integer ? 0 : 4 - Math.floor(Math.log10(span));
-  const rounded = Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);
-  return Math.min(Math.max(rounded, low), high);
+  const exponent = (number: number) => Math.floor(Math.log10(Math.abs(number)));
+  const digits = 5 + exponent(value) - exponent(span);
+  const short = digits > 0 ? Number(value.toPrecision(digits)) : 0;
+  // Adding zero turns −0 into 0, as JSON would.
+  return Math.min(Math.max(integer ? Math.round(value) + 0 : short, low), high);
 }

@@ -1,5 +1,6 @@
 import { BadInputError, Random } from '@siglab/core';
 import { z } from 'zod';
+import { axesOf } from './axis.ts';
 import { gridOf, maxPoints } from './grid.ts';
 import { halvingSchema, type Rung, rungsOf } from './halving.ts';
 import { Sampler } from './sampler.ts';
@@ -38,13 +39,13 @@ export type Evaluate = (round: Candidate[]) => Promise<number[]>;
 
 /** How many points get which budget, if none fails. Refuses a search that cannot run. */
 export function planSearch(search: Search): Rung[] {
-  const { space, method, points, seed, halving } = search;
+  const { space, method, points, halving } = search;
   if (Object.keys(space).length === 0) {
     throw new BadInputError('There is nothing to search. Give a setting and the values to try.');
   }
-  const size =
-    method === 'grid' ? gridOf(space).length : new Sampler(space, Random.fromSeed(seed)).size;
-  return rungsOf(method === 'grid' ? size : Math.min(points, size), halving);
+  if (method === 'grid') return rungsOf(gridOf(space).length, halving);
+  const spaceSize = axesOf(space).reduce((product, { size }) => product * size, 1);
+  return rungsOf(Math.min(points, spaceSize), halving);
 }
 
 /**
@@ -68,17 +69,20 @@ export async function runSearch(search: Search, evaluate: Evaluate): Promise<Eva
   return rungs;
 }
 
+/** The first rung. TPE learns from it alone, so that it only compares equal budgets. */
 async function explore(
   { space, method, roundSize, seed }: Search,
   { points, budget }: Rung,
   score: (round: Candidate[]) => Promise<Evaluated[]>,
 ): Promise<Evaluated[]> {
-  const sampler = new Sampler(space, Random.fromSeed(seed).stream('search'));
+  const sampler = new Sampler(axesOf(space), Random.fromSeed(seed).stream('search'));
   let standing: Evaluated[] = [];
   const nextRound = (left: number) => {
     if (method === 'grid') return gridOf(space);
     if (method === 'quasi-random') return sampler.spread(left);
-    return sampler.adapt(Math.min(left, roundSize), standing);
+    const indices = standing.map(({ index }) => index);
+    const sound = standing.filter(succeeded).length;
+    return sampler.adapt(Math.min(left, roundSize), indices.slice(0, sound), indices.slice(sound));
   };
   while (standing.length < points) {
     const done = standing.length;

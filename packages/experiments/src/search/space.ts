@@ -25,7 +25,12 @@ export type SearchSpace = Record<string, Dimension>;
 export type Point = Record<string, unknown>;
 
 const syntax = 'Write a,b,c or LOW..HIGH, which may end in :log, :int or :POINTS.';
-const end = z.number().min(-1e15).max(1e15);
+const end = z
+  .number()
+  .refine(
+    (value) => value === 0 || (Math.abs(value) >= 1e-100 && Math.abs(value) <= 1e15),
+    'An end must be 0, or between 1e-100 and 1e15 in size',
+  );
 
 const choicesSchema = z.strictObject({
   choices: z
@@ -43,9 +48,12 @@ const rangeSchema = z
     high: end,
     log: z.boolean().default(false),
     integer: z.boolean().default(false),
-    points: z.int().min(2, 'A range needs at least 2 points').optional(),
+    points: z.int('give a whole number').min(2, 'A range needs at least 2 points').optional(),
   })
-  .refine(({ low, high }) => low < high, 'The low end must be below the high end')
+  .refine(
+    ({ low, high }) => high - low > 1e-9 * Math.abs(low),
+    'The low end must be below the high end',
+  )
   .refine(({ low, log }) => !log || low > 0, 'A log range must start above 0')
   .refine(
     ({ low, high, integer }) => !integer || [low, high].every(Number.isInteger),
@@ -73,35 +81,35 @@ export function parseDimension(key: string, written: unknown): Dimension {
   const result = ('choices' in fields ? choicesSchema : rangeSchema).safeParse(fields);
   if (result.success) return result.data;
   const [{ code, path, message }] = result.error.issues;
-  throw refuse(
-    `${code === 'custom' || path.length === 0 ? '' : `${path[0].toString()}: `}${message}.`,
-  );
+  const field = code === 'invalid_type' ? `${path.join('.')}: ` : '';
+  throw refuse(`${field}${message}.`);
 }
 
 /** Undefined where the text is neither a range nor a list. */
 function expand(text: string): unknown {
-  const [, low, high, flags] = /^([^,]*?\d[^,]*?)\.\.([^:]*)(.*)$/s.exec(text) ?? [];
-  if (low === undefined || Number.isNaN(Number(low))) return listOf(text);
-  const words = flags
-    .split(':')
-    .slice(1)
-    .map((word) => word.trim());
-  const [points, ...others] = words.filter((word) => word !== 'log' && word !== 'int');
-  const isNumber = (word: string) =>
-    /^\s*[-+]?(\d|0\.\d|\.\d)/.test(word) && !Number.isNaN(Number(word));
-  if (!isNumber(high) || others.length > 0 || !isNumber(points ?? '2')) return undefined;
+  const [ends, ...words] = text.split(':').map((part) => part.trim());
+  const [low, high, ...beyond] = ends.split('..');
+  if (high === undefined || !isNumber(low)) return listOf(text);
+  const counts = words.filter((word) => word !== 'log' && word !== 'int');
+  // 0...5 could end at 5 or at .5.
+  const isAmbiguous = ends.includes('...') || beyond.length > 0 || counts.length > 1;
+  if (isAmbiguous || ![high, ...counts].every(isNumber)) return undefined;
   return {
     low: Number(low),
     high: Number(high),
     log: words.includes('log'),
     integer: words.includes('int'),
-    ...(points && { points: Number(points) }),
+    ...(counts.length > 0 && { points: Number(counts[0]) }),
   };
+}
+
+function isNumber(text: string): boolean {
+  return text.trim() !== '' && !Number.isNaN(Number(text));
 }
 
 function listOf(text: string): unknown {
   try {
-    return parse(`[${text}]`, { logLevel: 'error' });
+    return parse(`[${text}]`, { logLevel: 'error', maxAliasCount: 0 });
   } catch {
     return undefined;
   }
