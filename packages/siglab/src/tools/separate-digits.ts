@@ -35,7 +35,7 @@ export interface SeparateDigitsOptions extends Pick<TrialOptions, 'store' | 'mon
 export async function separateDigits(options: SeparateDigitsOptions) {
   const { file, out, force = false } = options;
   const ink = inkOf(decodePng(readInputFile(file, 200), file), file);
-  const frame = frameOf(ink);
+  const frame = frameOf(ink, file);
   const mixture = shrink(ink, frame);
 
   const outputsFor = (digits: DigitPair) => {

@@ -43,3 +43,8 @@ test('digits anywhere on a page are found, and put back where they were', () => 
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
+
+test('a speck is not taken for digits', () => {
+  const speck = placed(new Float32Array(784).with(100, 1), { zoom: 2 });
+  expect(() => frameOf(speck, 'a.png')).toThrow('a.png spans 2 × 2 pixels');
+});

@@ -1,4 +1,4 @@
-import { type NdArray, zeros } from '@siglab/core';
+import { BadInputError, type NdArray, zeros } from '@siglab/core';
 import { type DigitImage, digitPixels, digitSide } from '@siglab/datasets';
 import type { Ink } from './ink.ts';
 
@@ -12,8 +12,10 @@ export interface Frame {
 /** Where two overlaid MNIST digits have their centre of mass, and how far their ink spans. */
 const [usualCentre, usualSpan] = [14.5 / digitSide, 21.5 / digitSide];
 
+const leastSpan = 7;
+
 /** Frames the ink as MNIST does. A picture that is already framed so is left as it is. */
-export function frameOf({ width, height, values }: Ink): Frame {
+export function frameOf({ width, height, values }: Ink, name: string): Frame {
   const [columns, rows] = [new Float64Array(width), new Float64Array(height)];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -22,7 +24,14 @@ export function frameOf({ width, height, values }: Ink): Frame {
     }
   }
   const [across, down] = [spreadOf(columns), spreadOf(rows)];
-  const wanted = Math.max(across.span, down.span) / usualSpan;
+  const span = Math.max(across.span, down.span);
+  if (span < leastSpan) {
+    throw new BadInputError(
+      `The ink in ${name} spans ${across.span} × ${down.span} pixels, too few for digits ` +
+        `(at least ${leastSpan} one way). Give a larger picture of them.`,
+    );
+  }
+  const wanted = span / usualSpan;
   const isNear = (side: number) => Math.abs(Math.log(side / wanted)) < 0.15;
   // Resampling blurs, so prefer a side that needs none, or that undoes an enlargement.
   const side = [digitSide, Math.min(width, height)].find(isNear) ?? Math.round(wanted);
