@@ -100,6 +100,15 @@ test('a node that finds other data runs nothing, and the command says why', asyn
   expect([status, lab.runs()]).toEqual([1, []]);
 });
 
+test('a job that the user cancels is not submitted again', async () => {
+  slurm('scontrol', 'update', 'PartitionName=usual', 'State=DOWN');
+  const running = newLab().start(waiting, '--seeds', '3');
+  await until(() => queue('%i'));
+  slurm('scancel', '--me');
+  expect((await running).stderr).toMatch(/siglab: Slurm left 3 .*CANCELLED/);
+  expect(queue('%i')).toBe('');
+});
+
 test("Slurm's own refusal is bad input", async () => {
   const { status, stderr } = await newLab().start(waiting, '--partition', 'absent');
   expect(stderr).toMatch(/^siglab: Slurm refused.*invalid partition.*\n$/);

@@ -2,7 +2,7 @@
 // build is never found, and a build never changes under a process that is running it.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { installIfStale, lockFiles } from './install.js';
 
 const dayMs = 24 * 3600 * 1000;
@@ -15,6 +15,18 @@ export async function currentBuild(root = join(import.meta.dirname, '..')) {
     installIfStale(root);
     await build(root);
   }
+}
+
+/**
+ * Keeps a build from being removed as old while this process lives: a sweep may take days, and
+ * starts workers from it.
+ * @param {string} entry
+ */
+export function keepInUse(entry) {
+  // It fails only in a read-only installation, from which nothing is removed.
+  const touch = () => fs.utimes(dirname(entry), new Date(), new Date(), () => {});
+  touch();
+  setInterval(touch, dayMs / 24).unref();
 }
 
 /** @param {string} root */

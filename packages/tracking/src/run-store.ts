@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { BadInputError, homeFolder, writeAtomically } from '@siglab/core';
+import { BadInputError, homeFolder } from '@siglab/core';
 import { announcements } from './announcements.ts';
 import { isCheckpoint, savedStagesIn } from './checkpoint-files.ts';
 import { readHistory } from './history.ts';
@@ -18,7 +18,6 @@ import {
   type Trial,
   type TrialSpec,
 } from './run.ts';
-import type { Reproduction } from './reproduction.ts';
 import { readVersioned, writeVersioned } from './versioned-json.ts';
 
 /**
@@ -60,6 +59,8 @@ export class RunStore {
 
   /** Removes the checkpoints and drafts of runs whose trial is settled. */
   prune(ids: readonly string[]): void {
+    const stillborn = ids.filter((id) => !existsSync(this.path(id, 'run.json')));
+    for (const id of stillborn) rmSync(this.path(id), { recursive: true, force: true });
     for (const folder of ids.flatMap((id) => [this.path(id), this.path(id, 'artifacts')])) {
       const names = namesIn(folder).filter((name) => isDraft(name) || isCheckpoint(name));
       for (const name of names) rmSync(join(folder, name), { force: true });
@@ -122,14 +123,6 @@ export class RunStore {
   findArtifact(id: string, name: string): string | undefined {
     const path = artifactPath(this.path(id), name);
     return existsSync(path) ? path : undefined;
-  }
-
-  /** Stores the tables with the page that was drawn from them, and gives the page's path. */
-  saveReport(reproduction: Reproduction, html: string): string {
-    const folder = join(this.home, 'reports', newId(new Date(), reproduction.profile));
-    writeVersioned(join(folder, 'tables.json'), reproduction);
-    writeAtomically(join(folder, 'report.html'), html);
-    return join(folder, 'report.html');
   }
 
   private createFolder(id: string): void {

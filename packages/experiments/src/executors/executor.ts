@@ -109,7 +109,9 @@ export class Executor {
       const runs = [...this.store.readAll(attempts)];
       const result = this.results.get(identity) ?? this.reusableAmong(runs);
       // A run with no outcome may be under way in a job that an earlier command submitted.
-      const ignored = runs.filter(({ outcome }) => outcome).map(({ id }) => id);
+      const ignored = runs
+        .filter(({ outcome }) => outcome || this.options.fresh)
+        .map(({ id }) => id);
       return { spec, identity, attempts, ignored, result };
     });
   }

@@ -45,8 +45,7 @@ export class Batch {
   /** None, if the job is not one of this store's. */
   tasks(): BatchTask[] {
     const path = join(this.folder, 'tasks.json');
-    const isOurs = /^siglab-\w+$/.test(this.name) && existsSync(path);
-    return isOurs ? readVersioned(path, batchSchema).tasks : [];
+    return existsSync(path) ? readVersioned(path, batchSchema).tasks : [];
   }
 
   identities(): string[] {

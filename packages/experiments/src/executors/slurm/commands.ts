@@ -6,6 +6,7 @@ import { BadInputError } from '@siglab/core';
 export interface QueuedTask {
   jobName: string;
   jobId: string;
+  /** NaN in the one entry that stands for tasks that were cancelled as they waited. */
   index: number;
   state: string;
   /** Why it waits. */
@@ -17,14 +18,19 @@ const finalStates =
 
 export const isOver = ({ state }: QueuedTask) => finalStates.test(state);
 
-/** This user's array tasks, with those that ended in the last few minutes. */
+/** The tasks of this user's siglab jobs, with those that ended in the last few minutes. */
 export async function readQueue(): Promise<QueuedTask[]> {
   const flags = ['--me', '--all', '--noheader', '--array', '--states=all'];
   const lines = await call('squeue', [...flags, '--format=%j|%F|%K|%T|%r']);
-  return lines.split('\n').flatMap((line) => {
-    const [jobName, jobId, index, state, reason] = line.split('|');
-    return /^\d+$/.test(index) ? { jobName, jobId, index: Number(index), state, reason } : [];
-  });
+  return [...lines.matchAll(/^(siglab-\w+)\|(\d+)\|(.*)\|(.*)\|(.*)$/gm)].map(
+    ([, jobName, jobId, index, state, reason]) => ({
+      jobName,
+      jobId,
+      index: Number(index),
+      state,
+      reason,
+    }),
+  );
 }
 
 /** The most tasks that one array may have. */

@@ -37,7 +37,8 @@ test('a job that times out is submitted again for as long as it gets further', (
     writer.log(step, { loss: 1 });
     expect(jobEnds('TIMEOUT')).toBe(true);
   }
-  expect(['NODE_FAIL', undefined, 'TIMEOUT'].map(jobEnds)).toEqual([true, true, false]);
+  const ends = ['NODE_FAIL', undefined, 'PREEMPTED', 'TIMEOUT'];
+  expect(ends.map(jobEnds)).toEqual([true, true, true, false]);
   expect(() => round.throwIfIncomplete()).toThrow(/"a row" ended as TIMEOUT\. Raise --time/);
 });
 

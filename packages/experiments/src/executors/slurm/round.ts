@@ -12,13 +12,22 @@ export interface Unfinished {
   readonly job: BatchTask;
   /** The name of the job that has it. */
   submittedAs?: string;
+  isRunning?: boolean;
   runId?: string;
+  /** When its job was first seen to have completed. */
+  completedMs?: number;
   /** The longest history of its runs, and how many of its jobs in a row added nothing to that. */
   points: number;
   fruitless: number;
 }
 
+const remedies: Record<string, string> = {
+  TIMEOUT: ' Raise --time.',
+  OUT_OF_MEMORY: ' Raise --memory.',
+};
 const mostFruitlessJobs = 3;
+/** How long NFS may hide from this machine what a node has written. */
+const nfsDelayMs = 120_000;
 const millisecondsBetweenSummaries = 60_000;
 
 /** Follows a round's trials through the queue and the store, and says which need a job. */
@@ -52,21 +61,23 @@ export class Round {
     const entries = this.byIdentity(queue);
     const attempts = this.store.attemptsAt(this.trials.map(({ task }) => task.spec));
     const live: QueuedTask[] = [];
+    const toSubmit: Unfinished[] = [];
     this.trials = this.trials.filter((trial, index) => {
       if (this.collect(trial, attempts[index])) return false;
       const own = entries.get(trial.identity) ?? [];
       const entry = own.find((it) => !isOver(it));
       if (entry) {
-        if (!trial.submittedAs) this.noteOnce(`Waiting for Slurm job ${entry.jobId}, from before.`);
-        trial.submittedAs = entry.jobName;
+        this.follow(trial, entry);
         live.push(entry);
         return true;
       }
-      const last = own.find(({ jobName }) => jobName === trial.submittedAs);
-      return !trial.submittedAs || this.carriesOn(trial, last);
+      if (trial.submittedAs && !this.carriesOn(trial, finalStateOf(trial, own, queue)))
+        return false;
+      if (!trial.submittedAs) toSubmit.push(trial);
+      return true;
     });
     this.summarise(live);
-    return { toSubmit: this.trials.filter((it) => !it.submittedAs), isBusy: live.length > 0 };
+    return { toSubmit, isBusy: live.length > 0 };
   }
 
   throwIfIncomplete(): void {
@@ -84,10 +95,18 @@ export class Round {
       const identities =
         this.identitiesByJob.get(jobName) ?? new Batch(this.store.home, jobName).identities();
       this.identitiesByJob.set(jobName, identities);
-      const identity = identities.at(index);
+      const identity = identities[index];
       if (identity) entries.set(identity, [...(entries.get(identity) ?? []), entry]);
     }
     return entries;
+  }
+
+  private follow(trial: Unfinished, { jobName, jobId, state }: QueuedTask): void {
+    trial.isRunning = state !== 'PENDING';
+    // A job that is winding down may have been cancelled to make way for this very command.
+    if (trial.submittedAs || state === 'COMPLETING') return;
+    trial.submittedAs = jobName;
+    this.noteOnce(`Slurm job ${jobId} is still there from before, and keeps its own settings.`);
   }
 
   /** Tells the task of its latest run, and gives its result if it has one. */
@@ -109,25 +128,26 @@ export class Round {
     return result;
   }
 
-  /** Decides on a trial whose job has ended without a result. Slurm may have forgotten `job`. */
-  private carriesOn(trial: Unfinished, job?: QueuedTask): boolean {
-    // The result is there, but NFS does not show it yet.
-    if (job?.state === 'COMPLETED') return true;
+  /** Decides on a trial whose job has ended without a result. */
+  private carriesOn(trial: Unfinished, state?: string): boolean {
+    if (state === 'COMPLETED') {
+      trial.completedMs ??= Date.now();
+      if (Date.now() - trial.completedMs < nfsDelayMs) return true;
+    }
+    trial.completedMs = trial.isRunning = undefined;
     const points = trial.runId ? this.store.history(trial.runId).length : 0;
-    trial.fruitless = points > trial.points ? 0 : trial.fruitless + 1;
+    if (points > trial.points) trial.fruitless = 0;
+    else if (state !== 'PREEMPTED') trial.fruitless++;
     trial.points = Math.max(points, trial.points);
-    if (job?.state !== 'CANCELLED' && trial.fruitless < mostFruitlessJobs) {
+    if (state !== 'CANCELLED' && trial.fruitless < mostFruitlessJobs) {
       trial.submittedAs = undefined;
       return true;
     }
     const batch = new Batch(this.store.home, trial.submittedAs);
     const index = batch.identities().indexOf(trial.identity);
-    const remedy = { TIMEOUT: ' Raise --time.', OUT_OF_MEMORY: ' Raise --memory.' }[
-      `${job?.state}`
-    ];
     this.givenUp.push(
-      `The job of "${trial.task.spec.label}" ended${job ? ` as ${job.state}` : ''}.${remedy ?? ''}` +
-        (job?.state === 'CANCELLED' ? '' : ` ${batch.lastWords(index)}`),
+      `The job of "${trial.task.spec.label}" ended${state ? ` as ${state}` : ''}.${remedies[state ?? ''] ?? ''}` +
+        (state === 'CANCELLED' ? '' : ` ${batch.lastWords(index)}`),
     );
     return false;
   }
@@ -147,6 +167,16 @@ export class Round {
     if (!this.noted.has(sentence)) this.notify(sentence);
     this.noted.add(sentence);
   }
+}
+
+/** There is none if Slurm has forgotten the job. It keeps no entry for a task that never started. */
+function finalStateOf(
+  { submittedAs, isRunning }: Unfinished,
+  own: readonly QueuedTask[],
+  queue: readonly QueuedTask[],
+): string | undefined {
+  const isOfJob = ({ jobName }: QueuedTask) => jobName === submittedAs;
+  return own.find(isOfJob)?.state ?? (!isRunning && queue.some(isOfJob) ? 'CANCELLED' : undefined);
 }
 
 function refuseObject({ spec }: Task): never {
