@@ -15,3 +15,7 @@ export interface Options {
 }
 
 export type Benchmark = (options: Options) => Promise<Row[]>;
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}

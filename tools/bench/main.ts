@@ -2,9 +2,14 @@ import { availableParallelism } from 'node:os';
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
+import { search } from './search/index.ts';
+import { significance } from './significance/index.ts';
+import { runs } from './runs/index.ts';
+import { tracking } from './tracking/index.ts';
 import { train } from './train/index.ts';
+import { workers } from './workers/index.ts';
 
-const benchmarks: Record<string, Benchmark> = { train };
+const benchmarks: Record<string, Benchmark> = { runs, search, significance, tracking, train, workers };
 
 const options = await yargs(hideBin(process.argv))
   .scriptName('npm run -s bench --')
@@ -18,7 +23,11 @@ const options = await yargs(hideBin(process.argv))
   .options({
     json: { type: 'boolean', describe: 'Print one JSON document' },
     threads: { type: 'number', default: availableParallelism(), describe: 'For both sides' },
-    backend: { choices: ['native', 'cuda'] as const, default: 'native' as const, describe: 'With cuda, the peer uses the GPU too' },
+    backend: {
+      choices: ['native', 'cuda'] as const,
+      default: 'native' as const,
+      describe: 'With cuda, the peer uses the GPU too',
+    },
     only: { type: 'string', default: '', describe: 'Time only the rows whose names end in this' },
   })
   .check(

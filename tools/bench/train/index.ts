@@ -1,12 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { bundle } from '../../build.js';
-import type { Benchmark, Options } from '../benchmark.ts';
+import { type Benchmark, median, type Options } from '../benchmark.ts';
+import { withBundle } from '../bundled.ts';
 import { measure, pythonWith } from '../processes.ts';
 import { assertSameLosses, jobNames, timingSchema } from './protocol.ts';
 
-const root = join(import.meta.dirname, '..', '..', '..');
 const oursSchema = timingSchema.extend({ startSeconds: z.number() });
 const peerSchema = timingSchema.extend({ name: z.string() });
 
@@ -19,17 +17,11 @@ const layouts = ['contiguous', 'channels_last'];
 /** Whole training steps, data included, beside the same networks in PyTorch. */
 export const train: Benchmark = async (options) => {
   const python = pythonWith('torch', 'numpy');
-  mkdirSync(join(root, 'dist'), { recursive: true });
-  const folder = mkdtempSync(join(root, 'dist', 'bench-'));
-  try {
-    // Bundled as the command line is, so that start-up takes what it takes for a user.
-    await bundle(root, folder, join(import.meta.dirname, 'ours.ts'));
-    return jobNames
+  return withBundle(join(import.meta.dirname, 'ours.ts'), (folder) =>
+    jobNames
       .filter((job) => `train/${job}`.endsWith(options.only))
-      .map((job) => compare(job, options, folder, python));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+      .map((job) => compare(job, options, folder, python)),
+  );
 };
 
 function compare(job: string, options: Options, folder: string, python?: string) {
@@ -71,8 +63,4 @@ function compare(job: string, options: Options, folder: string, python?: string)
     warmStartSeconds: warm.startSeconds,
     peers,
   };
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }

@@ -1,0 +1,34 @@
+import { deepStrictEqual } from 'node:assert';
+import type { Benchmark } from '../benchmark.ts';
+import { timeCommand } from '../command-line.ts';
+
+const name = 'workers/radio';
+const trials = ['ablate', 'radio', '--row', 'improved', '--row', 'paper'];
+
+/** Eight trials on two workers of one thread each, beside one such worker. Start-up counts. */
+export const workers: Benchmark = async ({ only }) => {
+  if (!name.endsWith(only)) return [];
+  const time = async (workers: number, threads: number, seeds: number, steps: number) => {
+    const flags = { workers, threads, seeds, set: `training.steps=${steps}` };
+    const words = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
+    console.error(`${name}: ${words.join(' ')}`);
+    const { seconds, printed } = await timeCommand([...trials, ...words]);
+    return { seconds, tables: JSON.parse(printed).tables };
+  };
+  // These fill the cache of kernels, so that no side pays for the compiler.
+  for (const threads of [1, 2]) await time(1, threads, 1, 10);
+  const one = await time(1, 1, 4, 2000);
+  const two = await time(2, 2, 4, 2000);
+  const threaded = await time(1, 2, 4, 2000);
+  deepStrictEqual([two.tables, threaded.tables], [one.tables, one.tables]);
+  return [
+    {
+      name,
+      seconds: two.seconds,
+      peer: 'one worker',
+      peerSeconds: one.seconds,
+      ratio: one.seconds / two.seconds,
+      oneWorkerOnTwoThreadsSeconds: threaded.seconds,
+    },
+  ];
+};
