@@ -1,4 +1,5 @@
-export { runTables, runTrial, type TablesOptions, type TrialOptions } from './run-study.ts';
+export * from './campaigns/index.ts';
+export { runTrial, type TrialOptions } from './run-study.ts';
 export { type Executor, type ExecutorOptions, withExecutor } from './executors/executor.ts';
 export { runArrayTask } from './executors/slurm/array-task.ts';
 export { serveJobs } from './executors/worker.ts';
@@ -7,6 +8,8 @@ export { describeSettings, isGroup, mergeSettings, type SettingDescription } fro
 export { studies, studyNamed } from './studies/index.ts';
 export {
   defineStudy,
+  type Claim,
+  type Item,
   type Profile,
   type Row,
   type Settings,
@@ -17,6 +20,7 @@ export {
 export * from './search/index.ts';
 export * from './training/index.ts';
 export { type AddedRow, type Addition, addRows } from './added-rows.ts';
+export type { CampaignPlan } from './campaigns/campaign.ts';
 export { choose } from './choices.ts';
 export { planOf } from './plan.ts';
 export { digits } from './studies/digits/index.ts';

@@ -11,17 +11,26 @@ export interface Plan {
 }
 
 export function planTrial(study: Study, profile: Profile, ...layers: (object | undefined)[]): Plan {
-  const config = toConfig(study, mergeSettings(study, study.profiles[profile].settings, ...layers));
+  return planOf(study, study.profiles[profile].settings, ...layers);
+}
+
+/** From the defaults and these layers of settings alone, such as a stored config. */
+export function planOf(given: Study, ...layers: (object | undefined)[]): Plan {
+  const checked = toConfig(given, mergeSettings(given, ...layers));
+  const { study, config } = given.inherited?.(checked) || { study: given, config: checked };
   return { study, config, data: study.data(config) };
 }
 
-/** Refuses an override that would leave the row's results under a name that is no longer true. */
-export function planRow(
+/**
+ * All that a row sets on top of the profile. Refuses an override that would leave the row's results
+ * under a name that is no longer true.
+ */
+export function rowSettings(
   study: Study,
   profile: Profile,
   place: { table: string; row: string },
   overrides: FlatSettings,
-): Plan {
+): FlatSettings {
   const table = study.tables[place.table];
   const row = table.rows[place.row];
   const defining = mergeSettings(study, table.settings, row.settings);
@@ -33,5 +42,5 @@ export function planRow(
         `Leave it out, or try it in a single trial with \`siglab run ${study.name}\`.`,
     );
   }
-  return planTrial(study, profile, defining, row.profiles?.[profile], overrides);
+  return mergeSettings(study, defining, row.profiles?.[profile], overrides);
 }

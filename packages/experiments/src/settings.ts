@@ -9,25 +9,36 @@ export type FlatSettings = Record<string, unknown>;
 export interface SettingDescription {
   key: string;
   default: unknown;
+  /** As JSON Schema names it. */
+  type?: string | string[];
   choices?: unknown[];
   description?: string;
 }
 
-export function describeSettings(study: Study): SettingDescription[] {
+/** A sweep merges settings for each of thousands of points. */
+const descriptions = new WeakMap<Study['config'], SettingDescription[]>();
+
+export function describeSettings({ config }: Study): SettingDescription[] {
+  const described = descriptions.get(config) ?? describeSchema(config);
+  descriptions.set(config, described);
+  return described;
+}
+
+function describeSchema(config: Study['config']): SettingDescription[] {
   const describe = (
     schema: z.core.JSONSchema._JSONSchema,
     path: string[],
   ): SettingDescription[] => {
     if (typeof schema === 'boolean') return [];
-    const { properties, description } = schema;
+    const { properties, description, type } = schema;
     if (properties) {
       return Object.entries(properties).flatMap(([name, part]) => describe(part, [...path, name]));
     }
     const value = valueAt(defaults, path);
-    return [{ key: path.join('.'), default: value, choices: schema.enum, description }];
+    return [{ key: path.join('.'), default: value, type, choices: schema.enum, description }];
   };
-  const defaults = study.config.parse({});
-  return describe(z.toJSONSchema(study.config, { io: 'input', unrepresentable: 'any' }), []);
+  const defaults = config.parse({});
+  return describe(z.toJSONSchema(config, { io: 'input', unrepresentable: 'any' }), []);
 }
 
 /** Merges layers of settings, nested or dotted, the last winning. Refuses an unknown key. */
@@ -74,6 +85,12 @@ export function show(value: unknown): string {
   return typeof value === 'number' ? String(value) : JSON.stringify(value);
 }
 
+export function showSettings(settings: FlatSettings): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key} = ${show(value)}`)
+    .join(', ');
+}
+
 /** A key typed without its group, such as `steps`, is nearest to the key that ends that way. */
 function nearestKey(typed: string, keys: string[]): string {
   const lastPart = (key: string) => key.slice(key.lastIndexOf('.') + 1);
@@ -93,7 +110,7 @@ function place(group: Record<string, unknown>, [name, ...rest]: string[], value:
   if (rest.length > 0) place(inner, rest, value);
 }
 
-function valueAt(tree: unknown, path: string[]): unknown {
+export function valueAt(tree: unknown, path: string[]): unknown {
   return path.reduce((node, name) => (isGroup(node) ? node[name] : undefined), tree);
 }
 

@@ -1,4 +1,6 @@
 export { toDocument } from './json.ts';
+export { formatSettings } from './numbers.ts';
 export { toPage } from './page.ts';
 export { collectResults, type ResultRow, type Results, type ResultTable } from './results.ts';
-export { toText } from './terminal.ts';
+export { aligned, toText } from './terminal.ts';
+export { failuresOf } from './wording.ts';

@@ -1,32 +1,97 @@
-import { distinct, type Results } from './results.ts';
-import { dataNameOf, dataNotesOf, statusOf } from './wording.ts';
+import type { Run } from '@siglab/tracking';
+import {
+  distinct,
+  partsOf,
+  type Results,
+  type ResultSearch,
+  type ResultTable,
+  type ResultTrial,
+} from './results.ts';
+import { dataNameOf, dataNotesOf, repeatsOf, statusOf } from './wording.ts';
 
-/** What `reproduce --json` prints. */
-export function toDocument({ profile, overrides, tables }: Results) {
-  const [{ backend, threads, code, machine }] = tables[0].rows[0].runs;
+/** What `--json` prints. It may be committed, so it holds no path of this machine. */
+export function toDocument(results: Results) {
+  const { kind, id, status, studies, spec, profile, overrides, backend, tables } = results;
+  const first: Run | undefined = tables.flatMap(partsOf).flatMap(({ runs }) => runs)[0];
   return {
     version: 1,
+    kind,
+    id,
+    status,
+    studies,
+    spec,
     profile,
     overrides,
     backend,
-    threads,
-    code,
-    machine,
-    tables: tables.map((table) => ({
-      study: table.study,
-      id: table.id,
-      title: table.title,
-      data: dataNameOf(table),
-      dataNotes: dataNotesOf(table),
-      dataDigests: distinct(table.data.map(({ digest }) => digest)),
-      rows: table.rows.map(({ name, note, metrics, runs, failures }) => ({
-        name,
-        note,
-        metrics,
-        seeds: runs.map(({ seed }) => seed),
-        failures: failures.map((run) => ({ seed: run.seed, status: statusOf(run) })),
+    threads: first?.threads,
+    code: first && { version: first.code.version, hash: first.code.hash, git: first.code.git },
+    machine: first?.machine,
+    tables: tables.map(tableDocument),
+    claims: tables.flatMap((table) =>
+      table.claims.map((claim) => ({
+        study: table.study,
+        table: table.id,
+        data: dataNameOf(table),
+        profile,
+        ...claim,
       })),
+    ),
+  };
+}
+
+function tableDocument(table: ResultTable) {
+  const { study, id, title, metrics, generated, baseline, comparisons } = table;
+  return {
+    study,
+    id,
+    title,
+    data: dataNameOf(table),
+    dataNotes: dataNotesOf(table),
+    dataDigests: distinct(table.data.map(({ digest }) => digest)),
+    metrics,
+    repeats: repeatsOf(table),
+    generated,
+    rows: table.rows.map(({ name, note, metrics, trials, failures }) => ({
+      name,
+      note,
+      metrics,
+      seeds: trials
+        .filter(({ run }) => run?.outcome?.status === 'finished')
+        .map(({ seed }) => seed),
+      failures: failures.map((run) => ({
+        seed: run.seed,
+        split: run.split,
+        status: statusOf(run),
+      })),
+      trials: trials.map(trialDocument),
     })),
-    claims: [],
+    baseline,
+    comparisons,
+    searches: table.searches.map(searchDocument),
+  };
+}
+
+function trialDocument({ seed, split, run }: ResultTrial) {
+  return {
+    seed,
+    split,
+    status: run?.outcome?.status ?? 'not run',
+    metrics: run?.outcome?.metrics,
+    study: run?.study,
+    dataDigest: run?.data.digest,
+    config: run?.config,
+  };
+}
+
+function searchDocument({ points, scales, ...search }: ResultSearch) {
+  return {
+    ...search,
+    points: points.map(({ number, settings, budget, metrics, refusal, failures }) => ({
+      number,
+      settings,
+      budget,
+      validation: metrics,
+      failures: refusal ? [`refused: ${refusal}`] : failures.map(statusOf),
+    })),
   };
 }

@@ -1,4 +1,4 @@
-import type { Run } from '@siglab/tracking';
+import { placeOf, type Run } from '@siglab/tracking';
 import { stringify } from 'yaml';
 import { html, type Markup } from './html.ts';
 import type { ResultTable } from './results.ts';
@@ -32,7 +32,7 @@ function describeRun(row: string, run: Run): Markup {
     Config: html`<pre>${stringify(run.config)}</pre>`,
   };
   return html`<details>
-    <summary>${row}, seed ${run.seed}: ${scores.join(', ') || statusOf(run)}</summary>
+    <summary>${row}, ${placeOf(run)}: ${scores.join(', ') || statusOf(run)}</summary>
     <dl>
       ${Object.entries(facts).map(
         ([name, fact]) =>

@@ -6,18 +6,24 @@ export const style = new Markup(`<style>
   h1, h2, h3 { line-height: 1.25; }
   h2 { margin-top: 3rem; padding-bottom: 0.3rem; border-bottom: 2px solid; }
   h3 { margin: 2.2rem 0 0.4rem; }
+  h4 { margin: 1.6rem 0 0.3rem; }
   p, ul { margin: 0.5rem 0; }
   a { color: #005a8d; }
   .aside, details { font-size: 0.875rem; color: #505050; }
   .caveat, .failure { padding: 0.4rem 0.7rem; border-left: 4px solid #e69f00; background: #fdf6e5; }
   .failure { border-color: #c0392b; background: #fcebe9; }
+  .claim { margin: 0.6rem 0; padding-left: 0.7rem; border-left: 4px solid #999; }
+  .claim p { margin: 0.1rem 0; }
+  .claim.supported { border-color: #0072b2; }
+  .claim.not-supported { border-color: #d55e00; }
+  .charts > div { display: flex; flex-wrap: wrap; gap: 1rem; }
   .scroll { overflow-x: auto; }
   table { border-collapse: collapse; margin: 0.8rem 0; font-variant-numeric: tabular-nums;
     border-block: 2px solid; }
   thead { border-bottom: 1px solid; }
   th, td { padding: 0.3rem 0.8rem; text-align: right; }
   td { white-space: nowrap; }
-  th:first-child { text-align: left; }
+  th.name, tbody th { text-align: left; }
   tbody th { font-weight: normal; }
   figure { margin: 1.5rem 0; break-inside: avoid; }
   figcaption { font-weight: 600; margin-bottom: 0.5rem; }

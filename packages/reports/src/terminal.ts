@@ -1,26 +1,88 @@
-import type { Results } from './results.ts';
-import { cellsOf, dataNameOf, dataNotesOf, failuresOf, profileOf, rowNotesOf } from './wording.ts';
+import { comparisonsOf, evidenceOf } from './comparison-wording.ts';
+import type { Results, ResultTable } from './results.ts';
+import { choiceOf, pointGridOf, searchMethodOf } from './search-wording.ts';
+import {
+  dataNameOf,
+  dataNotesOf,
+  failuresOf,
+  type Grid,
+  gridOf,
+  profileOf,
+  repeatsOf,
+  rowNotesOf,
+  unfinishedOf,
+} from './wording.ts';
+
+/** The report has the rest. */
+const [mostPoints, mostFailures] = [10, 20];
 
 export function toText(results: Results): string {
-  const tables = results.tables.map((table) => {
-    const notes = [...failuresOf(table), ...rowNotesOf(table)];
-    return [
+  const paragraphs = results.tables.flatMap((table) => [
+    [
       `${table.study}, table ${table.id}: ${table.title}`,
       `Data: ${dataNameOf(table)}`,
       ...dataNotesOf(table),
       `Profile: ${profileOf(results)}`,
-      '',
-      alignColumns(cellsOf(table)),
-      ...(notes.length > 0 ? ['', ...notes.map((note) => `  ${note}`)] : []),
-    ].join('\n');
-  });
-  return tables.join('\n\n');
+      `Repeats: ${repeatsOf(table)}`,
+    ],
+    aligned(gridOf(table)),
+    indented([...cut(failuresOf(table), mostFailures, 'failures'), ...rowNotesOf(table)]),
+    ...comparisons(table),
+    ...searches(table),
+    claims(table),
+  ]);
+  return [...paragraphs, [unfinishedOf(results) ?? []].flat()]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(printable).join('\n'))
+    .join('\n\n');
 }
 
-/** Indented lines, with the first column flush left and the others flush right. */
-function alignColumns(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, column: number) =>
-    column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
-  return rows.map((row) => `  ${row.map(pad).join('   ')}`).join('\n');
+function comparisons(table: ResultTable): string[][] {
+  const { caption, grid } = comparisonsOf(table) ?? {};
+  return [caption ? indented([caption]) : [], grid ? aligned(grid) : []];
+}
+
+function searches(table: ResultTable): string[][] {
+  const [first, ...others] = table.searches;
+  if (!first) return [];
+  return [
+    indented([searchMethodOf(table), ...table.searches.map(choiceOf)]),
+    others.length > 0 ? [] : cut(aligned(pointGridOf(table, first)), 1 + mostPoints, '  points'),
+  ];
+}
+
+function claims(table: ResultTable): string[] {
+  return table.claims.flatMap((claim) =>
+    indented([
+      `Claim ${claim.id}, ${claim.verdict}: ${claim.statement}`,
+      ...indented([evidenceOf(table, claim), claim.note ?? []].flat()),
+    ]),
+  );
+}
+
+function cut(lines: string[], most: number, what: string): string[] {
+  if (lines.length <= most) return lines;
+  return [...lines.slice(0, most), `${what}: ${lines.length - most} more in the report`];
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** Indented lines, with the names flush left and the numbers flush right. */
+export function aligned({ names, lines }: Grid): string[] {
+  const rows = lines.map((line) => line.map(printable));
+  const widths = rows[0].map((_, at) =>
+    rows.reduce((most, row) => Math.max(most, row[at].length), 0),
+  );
+  const pad = (cell: string, at: number) =>
+    at < names ? cell.padEnd(widths[at]) : cell.padStart(widths[at]);
+  return indented(rows.map((row) => row.map(pad).join('   ').trimEnd()));
+}
+
+/** A newline or an escape code in a name must not redraw the terminal. */
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (code) =>
+    code === '\n' ? '\\n' : `\\x${code.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
 }

@@ -1,58 +1,73 @@
 // What the terminal, the page and the JSON all say about a table, so that they say it alike.
-import type { Summary } from '@siglab/statistics';
-import type { Metric, Run } from '@siglab/tracking';
-import { distinct, type Results, type ResultTable } from './results.ts';
+import { type Metric, placeOf, type Run } from '@siglab/tracking';
+import { counted, decimalsFor, formatSettings, formatSummary } from './numbers.ts';
+import { distinct, partsOf, type Results, type ResultTable, type Scored } from './results.ts';
 
-/** Four figures of a column's largest mean. Among rates, also two figures of the smallest. */
-function decimalsFor(column: Summary[]): number {
-  const exponents = column
-    .map(({ mean }) => Math.floor(Math.log10(Math.abs(mean))))
-    .filter(Number.isFinite);
-  if (exponents.length === 0) return 0;
-  const [smallest, largest] = [Math.min(...exponents), Math.max(...exponents)];
-  if (largest >= 0) return Math.max(0, 3 - largest);
-  return Math.min(12, Math.max(3 - largest, 1 - smallest));
+/** A header and its rows. The first `names` columns are words, and the others numbers. */
+export interface Grid {
+  names: number;
+  lines: string[][];
 }
 
-function formatSummary({ mean, std, n }: Summary, decimals: number): string {
-  if (n === 0) return 'failed';
-  return n === 1 ? mean.toFixed(decimals) : `${mean.toFixed(decimals)} ± ${std.toFixed(decimals)}`;
-}
-
-function headingOf({ label, better }: Metric): string {
+export function headingOf({ label, better }: Metric): string {
   return `${label}\u00a0${better === 'higher' ? '↑' : '↓'}`;
 }
 
-/** The header, then each row: its name, its metrics and its number of seeds. */
-export function cellsOf({ metrics, rows }: ResultTable): string[][] {
-  const columns = Object.keys(metrics).map((name) => {
-    const column = rows.map((row) => row.metrics[name]);
-    return column.map((summary) => formatSummary(summary, decimalsFor(column)));
-  });
-  const body = rows.map(({ name, runs, failures }, index) => {
+/** For each part, its mean and spread on each metric, and then its number of runs. */
+export function scoreCells(parts: Scored[], metrics: string[]): string[][] {
+  const decimals = metrics.map((name) => decimalsFor(parts.map((part) => part.metrics[name].mean)));
+  return parts.map(({ metrics: summaries, trials, runs, failures }) => {
     const finished = runs.length - failures.length;
-    const seeds = failures.length > 0 ? `${finished} of ${runs.length}` : `${finished}`;
-    return [name, ...columns.map((column) => column[index]), seeds];
+    const absent = runs.length < trials.length && failures.length === 0 ? 'not run' : 'failed';
+    return [
+      ...metrics.map((name, at) =>
+        finished ? formatSummary(summaries[name], decimals[at]) : absent,
+      ),
+      finished < trials.length ? `${finished} of ${trials.length}` : `${finished}`,
+    ];
   });
-  return [['method', ...Object.values(metrics).map(headingOf), 'seeds'], ...body];
+}
+
+export function gridOf({ metrics, rows }: ResultTable): Grid {
+  const cells = scoreCells(rows, Object.keys(metrics));
+  const header = ['method', ...Object.values(metrics).map(headingOf), 'runs'];
+  return { names: 1, lines: [header, ...rows.map(({ name }, at) => [name, ...cells[at]])] };
+}
+
+/** Such as "2 seeds × 5 stratified folds". */
+export function repeatsOf({ rows: [{ trials }], generated }: ResultTable): string {
+  const seeds = counted(distinct(trials.map(({ seed }) => seed)).length, 'seed');
+  const { outer, stratified, grouped } = trials[0].split ?? {};
+  if (!outer) return seeds;
+  const kinds = [stratified && 'stratified', grouped && 'grouped'].filter(Boolean).join(', ');
+  const folds = [outer.count, kinds, 'folds'].filter(Boolean).join(' ');
+  return `${seeds} × ${folds}${generated ? ', each a new draw of the generated data' : ''}`;
 }
 
 export function dataNameOf(table: ResultTable): string {
-  return distinct(table.data.map(({ name }) => name)).join('; ');
+  return distinct(table.data.map(({ name }) => name)).join('; ') || 'none used yet';
 }
 
 export function dataNotesOf(table: ResultTable): string[] {
-  return distinct(table.data.flatMap(({ note }) => note ?? []));
+  return [...distinct(table.data.flatMap(({ note }) => note ?? [])), ...table.notes];
 }
 
 export function rowNotesOf(table: ResultTable): string[] {
   return table.rows.flatMap(({ name, note }) => (note ? `${name}: ${note}` : []));
 }
 
-export function failuresOf(table: ResultTable): string[] {
-  return table.rows.flatMap(({ name, failures }) =>
-    failures.map((run) => `${name}, seed ${run.seed}, ${statusOf(run)}`),
-  );
+export function failuresOf({ rows, searches }: ResultTable): string[] {
+  const of = (name: string, { failures }: Scored) =>
+    failures.map((run) => `${name}, ${placeOf(run)}, ${statusOf(run)}`);
+  return [
+    ...rows.flatMap((row) => of(row.name, row)),
+    ...searches.flatMap(({ row, points }) =>
+      points.flatMap((point) => {
+        const name = `${row}, point ${point.number}`;
+        return point.refusal ? `${name}, refused: ${point.refusal}` : of(name, point);
+      }),
+    ),
+  ];
 }
 
 export function statusOf({ outcome }: Run): string {
@@ -61,6 +76,13 @@ export function statusOf({ outcome }: Run): string {
 }
 
 export function profileOf({ profile, overrides }: Results): string {
-  const changes = Object.entries(overrides).map(([key, to]) => `${key} = ${JSON.stringify(to)}`);
-  return changes.length > 0 ? `${profile}, but with ${changes.join(', ')}` : profile;
+  const changes = formatSettings(overrides);
+  return changes ? `${profile}, but with ${changes}` : profile;
+}
+
+/** Undefined once every trial has ended. */
+export function unfinishedOf({ status, tables }: Results): string | undefined {
+  if (status === 'finished') return undefined;
+  const ended = tables.flatMap(partsOf).flatMap(({ runs }) => runs).length;
+  return `These results are incomplete, after ${counted(ended, 'trial')}. The same command carries on.`;
 }

@@ -1,19 +1,52 @@
 export { z } from 'zod';
 export { BadInputError, digestOf, type NdArray, Random, sha256, zeros } from '@siglab/core';
-export { dataSetNamed, dataSets, fetchDataSet } from '@siglab/datasets';
+export { dataSetNamed, dataSets, fetchDataSet, loadDigits, radioMixtures } from '@siglab/datasets';
 export {
+  addRows,
   defineStudy,
   describeSettings,
+  digits,
+  modelFormat,
+  type Item,
   type Monitor,
+  Predictor,
+  radio,
   studies,
   type Study,
-  type TablesOptions,
+  train,
+  trainingSchema,
   type TrialContext,
   type TrialOptions,
 } from '@siglab/experiments';
 export * from '@siglab/losses';
 export * from '@siglab/models';
-export { tf } from '@siglab/nn';
+export {
+  adam,
+  apply,
+  batchNorm,
+  compile,
+  conv2d,
+  dense,
+  depthwiseConv2d,
+  downsample,
+  dropout,
+  gelu,
+  globalLayerNorm,
+  initialise,
+  layerNorm,
+  type Model,
+  type OnHost,
+  prelu,
+  randomKey,
+  type Scope,
+  sgd,
+  startingState,
+  tf,
+  trainingStep,
+  transposedConv2d,
+  upsample,
+  type Weights,
+} from '@siglab/nn';
 export type { Results } from '@siglab/reports';
 export {
   type MirrorOptions,
@@ -24,7 +57,19 @@ export {
   type SyncResult,
   withMlflow,
 } from '@siglab/tracking';
+export { gate, type GateOptions, type GateResult } from './checks/gate.ts';
+export { type Verification, verify, type VerifyOptions } from './checks/verify.ts';
+export {
+  ablate,
+  type CampaignOptions,
+  conduct,
+  crossValidate,
+  preview,
+  reproduce,
+  sweep,
+} from './campaigns.ts';
 export { loadStudy } from './own-studies/load.ts';
-export { reproduce } from './reproduce.ts';
+export { report } from './report.ts';
 export { run } from './run.ts';
+export { deleteRuns, findRun, findRuns, type RunFilter } from './runs.ts';
 export { separateDigits, type SeparateDigitsOptions } from './tools/separate-digits.ts';

@@ -5,13 +5,20 @@ import { splitSchema } from './split.ts';
 /** By dotted key. */
 const settingsSchema = z.record(z.string(), z.unknown());
 
-/** A trial that the campaign needs. It has a run once that has finished or failed. */
+/** A trial that the campaign needs. It has a run from the moment that one starts. */
 const slotSchema = z.object({
   seed: z.int(),
   split: splitSchema.optional(),
   runId: z.string().optional(),
 });
 export type Slot = z.infer<typeof slotSchema>;
+
+/** Such as "seed 0, fold 2". Folds are shown from 1. */
+export function placeOf({ seed, split }: Omit<Slot, 'runId'>): string {
+  const { outer, inner } = split ?? {};
+  const fold = outer ? `, fold ${outer.index + 1}` : '';
+  return `seed ${seed}${fold}${inner ? `, validation fold ${inner.index + 1}` : ''}`;
+}
 
 /** One setting of the swept keys, at one budget, scored on validation data. */
 const pointSchema = z.object({
@@ -45,6 +52,8 @@ export type StoredSearch = z.infer<typeof searchSchema>;
 const rowSchema = z.object({
   name: z.string(),
   note: z.string().optional(),
+  /** In a factorial ablation, the row's level of each factor. */
+  levels: z.record(z.string(), z.string()).optional(),
   trials: z.array(slotSchema),
 });
 export type StoredRow = z.infer<typeof rowSchema>;
@@ -55,6 +64,8 @@ const tableSchema = z.object({
   studyTitle: z.string(),
   id: z.string(),
   title: z.string(),
+  /** Caveats about the folds. */
+  notes: z.array(z.string()),
   metrics: z.record(z.string(), metricSchema),
   /** The data is drawn afresh for each fold, so that no two folds share any. */
   generated: z.boolean(),

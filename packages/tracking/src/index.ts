@@ -7,6 +7,7 @@ export {
   type StoredPoint,
   type StoredRow,
   type StoredSearch,
+  type StoredTable,
 } from './campaign.ts';
 export { type CampaignOutput, campaignOutputs, CampaignStore } from './campaign-store.ts';
 export {
@@ -17,13 +18,12 @@ export {
   withMlflow,
 } from './mlflow/index.ts';
 export { artifactNames, type Claim, type Figure, type Metric, type Panel } from './presentation.ts';
-export type { Reproduction, StoredTable } from './reproduction.ts';
 export { type Fold, type Split, splitSchema } from './split.ts';
 export type { DataSource, Outcome, Run, Trial } from './run.ts';
 export { type Ending, identityOf, isSettled, type TrialSpec, trialSpecSchema } from './run.ts';
 export { isFullDisk } from './run-files.ts';
 export { metricSchema } from './presentation.ts';
-export { flattened, type RunQuery, selectRuns, statusOfRun } from './run-query.ts';
+export { differingKeys, flattened, type RunQuery, selectRuns, statusOfRun } from './run-query.ts';
 export { RunStore } from './run-store.ts';
 export type { Checkpoint, RunWriter } from './run-writer.ts';
 export { readVersioned, writeVersioned } from './versioned-json.ts';

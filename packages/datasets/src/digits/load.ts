@@ -1,5 +1,5 @@
 import { Random, sha256 } from '@siglab/core';
-import { isAbsent } from '../data-set.ts';
+import { folderOf, isAbsent } from '../data-set.ts';
 import { mnist, mnistDigest, readMnist } from './mnist.ts';
 import { penStrokeDigit } from './pen-strokes.ts';
 import { type DigitSplits, split } from './splits.ts';
@@ -17,11 +17,25 @@ export interface DigitData {
 }
 
 export function loadDigits(source: DigitSource, digits: readonly number[]): DigitData {
-  if (source === 'generated') return generatedDigits(digits);
+  const generated = () => once([digits], () => generatedDigits(digits));
+  if (source === 'generated') return generated();
   if (source === 'auto' && isAbsent(mnist)) {
     const note = 'These digits are not MNIST. Run `siglab data fetch mnist` to get the real ones.';
-    return { ...generatedDigits(digits), note };
+    return { ...generated(), note };
   }
+  return once([folderOf(mnist), digits], () => mnistDigits(digits));
+}
+
+/** A sweep asks for the same digits at each of its points. */
+const loaded = new Map<string, DigitData>();
+
+function once(what: unknown[], load: () => DigitData): DigitData {
+  const data = loaded.get(JSON.stringify(what)) ?? load();
+  loaded.set(JSON.stringify(what), data);
+  return data;
+}
+
+function mnistDigits(digits: readonly number[]): DigitData {
   const imagesOf = readMnist();
   const splits = digits.map((digit) => split(imagesOf(digit), digit));
   return { name: 'MNIST', digest: mnistDigest, splits };

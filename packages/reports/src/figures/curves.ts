@@ -16,11 +16,13 @@ export async function drawCurves(
   table: ResultTable,
   { history, label }: Extract<Figure, { kind: 'curves' }>,
 ): Promise<Markup[]> {
+  // More rows than colours could not be told apart.
+  if (table.rows.length > palette.length) return [];
   const points = table.rows.flatMap(({ name, runs }) =>
-    runs.flatMap(({ id, seed }) => {
+    runs.flatMap(({ id }) => {
       const line = store.history(id).map(({ step, values }) => ({ step, value: values[history] }));
       const finite = line.filter(({ value }) => Number.isFinite(value));
-      return thin(finite).map((point) => ({ ...point, row: name, seed }));
+      return thin(finite).map((point) => ({ ...point, row: name, id }));
     }),
   );
   if (points.length === 0) return [];
@@ -43,7 +45,7 @@ export async function drawCurves(
       x: { field: 'step', type: 'quantitative', title: 'training step', axis: { tickCount: 6 } },
       y: { field: 'value', type: 'quantitative', title: label, scale: { zero: false } },
       color: { field: 'row', title: null, scale: { domain: rows, range: colours } },
-      detail: { field: 'seed' },
+      detail: { field: 'id' },
     },
   });
   return [chart];

@@ -2,6 +2,15 @@
 import { BadInputError } from '@siglab/core';
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
+import {
+  ablationOptions,
+  campaignOptions,
+  comparisonOptions,
+  nestingOptions,
+  tuningOptions,
+} from './campaign-options.ts';
+import { withRecordCommands } from './record-commands.ts';
+import { groupWords, repeatable } from './word-groups.ts';
 
 const text = { type: 'string', requiresArg: true } as const;
 const number = { type: 'number', requiresArg: true } as const;
@@ -17,7 +26,7 @@ const studyOptions = {
 
 export async function parseAndRun(words: string[]): Promise<void> {
   refuseRepeats(words);
-  await yargs(withOneSettingPerFlag(words))
+  const program = yargs(groupWords(words))
     .scriptName('siglab')
     .usage('Reproducible signal-separation experiments.\n\nUsage: $0 <command> [options]')
     .option('json', { type: 'boolean', describe: 'Print one JSON document' })
@@ -37,10 +46,47 @@ export async function parseAndRun(words: string[]): Promise<void> {
         command
           .positional('study', { type: 'string', array: true, describe: 'All by default' })
           .options(studyOptions)
-          .option('seeds', { ...number, describe: "How many seeds; the profile's by default" })
+          .options(campaignOptions)
           .example('$0 reproduce', 'Every study, quickly')
           .example('$0 reproduce digits --table 3+8 --profile standard', 'One table, in earnest'),
-      async (flags) => (await import('./reproduce.ts')).reproduceStudies(flags),
+      async (flags) => (await import('./campaign.ts')).runCampaignCommand('reproduce', flags),
+    )
+    .command(
+      'ablate [study]',
+      'Compare variants of a method over paired seeds and folds',
+      (command) =>
+        command
+          .positional('study', { type: 'string' })
+          .options({ ...studyOptions, ...campaignOptions, ...ablationOptions })
+          .options({ ...comparisonOptions, ...tuningOptions, ...nestingOptions })
+          .example('$0 ablate radio --seeds 5', "The study's own table")
+          .example('$0 ablate radio --variant wide network.channels=64', 'One named change')
+          .example('$0 ablate radio --factor loss=split,complex network.units=1,2', 'All four'),
+      async (flags) => (await import('./campaign.ts')).runCampaignCommand('ablate', flags),
+    )
+    .command(
+      'sweep [study]',
+      'Search for better settings, and test the winner',
+      (command) =>
+        command
+          .positional('study', { type: 'string' })
+          .options({ ...studyOptions, ...campaignOptions, ...tuningOptions, ...comparisonOptions })
+          .describe('folds', 'Score each point on this many folds')
+          .example('$0 sweep radio --over network.units=1,2,3', 'A grid')
+          .example('$0 sweep radio --over training.learningRate=1e-4..0.1:log --halving', 'TPE'),
+      async (flags) => (await import('./campaign.ts')).runCampaignCommand('sweep', flags),
+    )
+    .command(
+      'cv [study]',
+      'Cross-validate a method, on five folds by default',
+      (command) =>
+        command
+          .positional('study', { type: 'string' })
+          .options({ ...studyOptions, ...campaignOptions, ...comparisonOptions })
+          .options({ ...tuningOptions, ...nestingOptions })
+          .example('$0 cv digits --row nmf --row paper', 'Two rows on the same folds')
+          .example('$0 cv digits --row nmf --over nmf.rank=10,30,90', 'Nested: tuned in each fold'),
+      async (flags) => (await import('./campaign.ts')).runCampaignCommand('cv', flags),
     )
     .command(
       'run <study>',
@@ -55,7 +101,8 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .example('$0 run radio --row paper --seed 7', "The paper's network")
           .example('$0 run radio --set training.steps=2000', 'Ours, trained for 2000 steps'),
       async (flags) => (await import('./run.ts')).runStudy(flags),
-    )
+    );
+  await withRecordCommands(program)
     .command(
       'sync [id..]',
       'Send MLflow the runs that it lacks',
@@ -106,7 +153,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
     .example('$0 reproduce', 'Every study, quickly, with a report')
     .example('$0 run --help', 'The options of one command')
     .epilogue('SIGLAB_HOME holds runs and reports, and SIGLAB_DATA holds data sets.')
-    .demandCommand(1, 'Name a command: list, reproduce, run, separate or data')
+    .demandCommand(1, 'Name a command: list, reproduce, ablate, sweep, cv, run, separate or data')
     .parserConfiguration({ 'greedy-arrays': false, 'dot-notation': false })
     .strict()
     .recommendCommands()
@@ -120,19 +167,9 @@ export async function parseAndRun(words: string[]): Promise<void> {
     .parseAsync();
 }
 
-/** Lets `--set a=1 b=2` take both settings, yet leave alone a study that is named after them. */
-function withOneSettingPerFlag(words: string[]): string[] {
-  const spread: string[] = [];
-  for (const word of words) {
-    if (spread.at(-2) === '--set' && /^[^-].*=/.test(word)) spread.push('--set');
-    spread.push(word);
-  }
-  return spread;
-}
-
 function refuseRepeats(words: string[]): void {
   const flags = words.filter((word) => word.startsWith('--')).map((word) => word.split('=')[0]);
-  const repeated = flags.find((flag, at) => flag !== '--set' && flags.indexOf(flag) < at);
+  const repeated = flags.find((flag, at) => !repeatable.includes(flag) && flags.indexOf(flag) < at);
   if (repeated) throw usageError(`${repeated} is given more than once`);
 }
 

@@ -10,10 +10,13 @@ export interface SettingFlags {
 
 /** The file's settings and then each `--set`, so that the last one wins. */
 export function userSettings({ config, set = [] }: SettingFlags): object[] {
-  return [config === undefined ? {} : readConfig(config), ...set.map(parseAssignment)];
+  return [
+    config === undefined ? {} : readMapping(config),
+    ...set.map((word) => parseAssignment('--set', word)),
+  ];
 }
 
-function readConfig(path: string): object {
+export function readMapping(path: string): Record<string, unknown> {
   const text = new TextDecoder().decode(readInputFile(path, 1));
   if (text.includes('\0')) {
     throw new BadInputError(`${path} is not UTF-8 text. Save it as UTF-8 YAML or JSON.`);
@@ -23,10 +26,15 @@ function readConfig(path: string): object {
   throw new BadInputError(`${path} holds no settings. Write lines such as "key: value".`);
 }
 
-function parseAssignment(assignment: string): object {
+export function parseAssignment(flag: string, assignment: string): object {
+  const [key, value] = splitAssignment(flag, assignment);
+  return { [key]: parseYaml(value, `The value in ${flag} ${assignment}`) };
+}
+
+export function splitAssignment(flag: string, assignment: string): [key: string, value: string] {
   const [, key, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(assignment) ?? [];
-  if (key === undefined) throw new BadInputError(`--set takes key=value, not "${assignment}".`);
-  return { [key]: parseYaml(value, `The value in --set ${assignment}`) };
+  if (key === undefined) throw new BadInputError(`${flag} takes key=value, not "${assignment}".`);
+  return [key, value];
 }
 
 /** JSON is YAML too. */

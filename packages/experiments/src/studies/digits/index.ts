@@ -1,6 +1,7 @@
 import { loadDigits } from '@siglab/datasets';
-import { defineStudy, type Figure, type Row, type Table } from '../../study.ts';
+import { type Claim, defineStudy, type Figure, type Row, type Table } from '../../study.ts';
 import { type DigitPair, type DigitsConfig, digitsSchema, studiedPairs } from './config.ts';
+import { digitItems, withItems } from './items.ts';
 import { digitsParts } from './parts.ts';
 import { digitsTrial } from './trial.ts';
 
@@ -69,11 +70,32 @@ const learningCurves: Figure[] = [
   },
 ];
 
+function claimsAbout(pair: string): Record<string, Claim> {
+  return {
+    [`knowledge-helps-${pair}`]: {
+      statement: 'The knowledge term separates the digits better than reconstruction alone.',
+      better: 'paper',
+      than: 'no knowledge',
+      on: 'psnrDb',
+      note: "The paper's claim, which it shows in pictures. The metric and the exemplars are ours.",
+    },
+    [`supervision-helps-${pair}`]: {
+      statement: "Learning from sums of the exemplars beats the paper's use of them.",
+      better: 'improved',
+      than: 'paper',
+      on: 'psnrDb',
+      note: "Our claim, against our reconstruction of the paper's method.",
+    },
+  };
+}
+
 function table([first, second]: DigitPair): Table<DigitsConfig> {
   return {
     title: `Overlaid digits: ${first} and ${second}`,
     settings: { digits: [first, second] },
     rows,
+    baseline: 'paper',
+    claims: claimsAbout(`${first}+${second}`),
     figures: [separated(first, 1), separated(second, 2), ...learningCurves],
   };
 }
@@ -118,6 +140,8 @@ export const digits = defineStudy({
   },
   data: (config) => loadDigits(config.data, config.digits),
   parts: digitsParts,
-  trial: digitsTrial,
+  items: digitItems,
+  trial: (config, context, data, parts) =>
+    digitsTrial(config, context, withItems(data, context.items), parts),
   tables: Object.fromEntries(studiedPairs.map((pair) => [pair.join('+'), table(pair)])),
 });

@@ -1,6 +1,7 @@
 import { digestOf } from '@siglab/core';
 import { defineStudy, type Figure } from '../../study.ts';
 import { radioConfigSchema } from './config.ts';
+import { radioParts } from './parts.ts';
 import { radioTrial } from './trial.ts';
 
 const constellations = (source: number): Figure => ({
@@ -52,13 +53,15 @@ export const radio = defineStudy({
     },
   },
   metrics: {
-    siSnrDb: { label: 'SI-SNR (dB)', better: 'higher' },
-    ber: { label: 'BER', better: 'lower' },
+    siSnrDb: { label: 'SI-SNR (dB)', better: 'higher', leastEffect: 0.5 },
+    ber: { label: 'BER', better: 'lower', leastEffect: 0.0005 },
   },
   data: ({ signal, frames }) => ({
     name: `generated ${signal.modulations.join(' + ')}, ${signal.protocol} protocol, tested at ${frames.testSnrDb} dB`,
     digest: digestOf({ signal, frames }),
   }),
+  generated: true,
+  parts: radioParts,
   trial: radioTrial,
   tables: {
     separation: {
@@ -79,6 +82,30 @@ export const radio = defineStudy({
         improved: {
           settings: { method: 'network', network: { unit: 'improved' }, loss: 'split' },
           note: 'One PReLU more in each unit, and nothing else changed.',
+        },
+      },
+      baseline: 'paper',
+      claims: {
+        'network-separates': {
+          statement: 'The attention network separates two signals on one carrier.',
+          better: 'paper',
+          than: 'mixture',
+          on: 'siSnrDb',
+          note: "The paper's claim, on our reconstruction of its network and its signals.",
+        },
+        'symbols-recovered': {
+          statement: 'After separation, a matched filter recovers the symbols with fewer errors.',
+          better: 'paper',
+          than: 'mixture',
+          on: 'ber',
+          note: "The paper's claim, on our reconstruction. The receiver is given the channel.",
+        },
+        'prelu-helps': {
+          statement: 'A PReLU in each unit improves on the published unit.',
+          better: 'improved',
+          than: 'paper',
+          on: 'siSnrDb',
+          note: "Our claim, against our reconstruction of the paper's network.",
         },
       },
       figures: [

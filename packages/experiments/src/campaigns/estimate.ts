@@ -1,0 +1,107 @@
+import { digestOf } from '@siglab/core';
+import { summarise } from '@siglab/statistics';
+import { RunStore } from '@siglab/tracking';
+import type { ExecutorOptions } from '../executors/executor.ts';
+import { engineOf } from '../runner.ts';
+import { isGroup } from '../settings.ts';
+import { probe } from './probe.ts';
+import type { SlotRequest } from './rounds.ts';
+
+export interface Estimate {
+  /** On the clock, without any wait in a cluster's queue. */
+  seconds: number;
+  /** A probe ended before it saw how long its trial would be. */
+  isLowerBound: boolean;
+  basis: ('stored runs' | 'a short probe')[];
+}
+
+type Config = Record<string, unknown>;
+
+/** Of one trial, with the threads that it would get. */
+interface Timing {
+  seconds: number;
+  steps: number;
+}
+
+const [mostRunsRead, probesWanted] = [2000, 6];
+
+/** Each row takes its time from stored runs of the same configs, or else from probes of a few. */
+export async function estimateTime(
+  requests: SlotRequest[],
+  mostWorkers: number,
+  options: ExecutorOptions,
+): Promise<Estimate> {
+  const workers = Math.max(1, Math.min(mostWorkers, requests.length));
+  const { backend, threads: cores } = engineOf(options);
+  const threads =
+    options.executor === 'slurm' ? (options.cpus ?? 1) : Math.max(1, Math.floor(cores / workers));
+  const storedTiming = storedTimings(options.store ?? new RunStore(), backend, threads);
+  const rows = new Map<string, SlotRequest[]>();
+  for (const request of requests) {
+    const key = JSON.stringify([request.plan.study.name, request.row]);
+    rows
+      .set(key, rows.get(key) ?? [])
+      .get(key)
+      ?.push(request);
+  }
+
+  const estimate: Estimate = { seconds: 0, isLowerBound: false, basis: [] };
+  for (const row of rows.values()) {
+    const known = row.flatMap((request) => storedTiming(request) ?? []);
+    const basis = known.length > 0 ? 'stored runs' : 'a short probe';
+    if (!estimate.basis.includes(basis)) estimate.basis.push(basis);
+    for (const request of known.length > 0 ? [] : sample(row, probesWanted / rows.size)) {
+      const { seconds, isLowerBound } = await probe(request, {
+        backend,
+        threads,
+        signal: options.signal,
+      });
+      known.push({ seconds, steps: stepsOf(request.plan.config) });
+      estimate.isLowerBound ||= isLowerBound;
+    }
+    const typical = summarise(known.map(({ seconds, steps }) => seconds / steps)).mean;
+    for (const request of row) {
+      const { seconds = typical, steps = 1 } = storedTiming(request) ?? {};
+      estimate.seconds += ((seconds / steps) * stepsOf(request.plan.config)) / workers;
+    }
+  }
+  return estimate;
+}
+
+/** Finds a run of the same config, of any seed, fold or code, on a budget within a factor of ten. */
+function storedTimings(store: RunStore, backend: string, threads: number) {
+  const timings = new Map<string, Timing[]>();
+  let read = 0;
+  for (const run of store.runs()) {
+    if (++read > mostRunsRead) break;
+    if (run.outcome?.status !== 'finished' || run.backend !== backend || run.resumedFrom) continue;
+    const key = workOf(run.study, run.config);
+    const timing = {
+      seconds: (run.outcome.seconds * run.threads) / threads,
+      steps: stepsOf(run.config),
+    };
+    timings.set(key, [...(timings.get(key) ?? []), timing]);
+  }
+  return ({ plan: { study, config } }: SlotRequest): Timing | undefined => {
+    const distance = ({ steps }: Timing) => Math.abs(Math.log10(steps / stepsOf(config)));
+    const near = timings.get(workOf(study.name, config))?.filter((timing) => distance(timing) <= 1);
+    return near?.sort((a, b) => distance(a) - distance(b))[0];
+  };
+}
+
+/** Up to `count` different configs, evenly spaced, and at least one. */
+function sample(row: SlotRequest[], count: number): SlotRequest[] {
+  const byWork = new Map(row.map((request) => [workOf('', request.plan.config), request]));
+  const gap = Math.ceil(byWork.size / Math.max(1, Math.floor(count)));
+  return [...byWork.values()].filter((_, at) => at % gap === 0);
+}
+
+/** A config, less what does not change the cost of a step. */
+function workOf(study: string, config: Config): string {
+  const training = isGroup(config.training) && { ...config.training, steps: 0, learningRate: 0 };
+  return digestOf([study, { ...config, training }]);
+}
+
+function stepsOf({ training }: Config): number {
+  return isGroup(training) && typeof training.steps === 'number' ? training.steps : 1;
+}

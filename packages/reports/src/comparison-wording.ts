@@ -1,0 +1,51 @@
+import type { ClaimResult } from './comparisons.ts';
+import { counted, decimalsFor, formatEffect, formatInterval, formatP } from './numbers.ts';
+import type { ResultTable } from './results.ts';
+import type { Grid } from './wording.ts';
+
+/** The comparisons with a sentence on how to read them, or the sentence alone if none has a test. */
+export function comparisonsOf(table: ResultTable): { caption: string; grid?: Grid } | undefined {
+  const { comparisons, baseline, metrics, rows } = table;
+  if (comparisons.length === 0) return undefined;
+  if (comparisons.every(({ test }) => test === 'none')) {
+    const remedy = rows[0].trials.length === 1 ? ' Add --seeds 5.' : '';
+    return { caption: `A difference needs two pairs of runs or more to be tested.${remedy}` };
+  }
+  const overlap = comparisons.some(({ test }) => test === 'corrected paired t');
+  const lines = comparisons.map((comparison) => {
+    const { row, metric, effect, correctedP, outcome } = comparison;
+    const decimals = decimalsOf(table, metric);
+    const numbers = [
+      formatEffect(effect, decimals),
+      formatInterval(comparison, decimals),
+      formatP(correctedP),
+    ];
+    return [row, metrics[metric].label, ...numbers, outcome];
+  });
+  const factors = comparisons.some((comparison) => comparison.baseline !== baseline);
+  return {
+    caption:
+      `Paired differences from ${baseline}${factors ? ', or from its level of a factor' : ''}` +
+      `${overlap ? ', allowing for overlapping training sets' : ''}. ` +
+      `p has Holm's correction for ${counted(comparisons.length, 'test')}.`,
+    grid: {
+      names: 2,
+      lines: [['method', 'metric', 'difference', '95% interval', 'p', 'verdict'], ...lines],
+    },
+  };
+}
+
+/** The figures behind a verdict, and why they lead to it. */
+export function evidenceOf(table: ResultTable, claim: ClaimResult): string {
+  const { better, than, on, effect, correctedP, n, test, reason } = claim;
+  const decimals = decimalsOf(table, on);
+  const tested =
+    test === 'none'
+      ? ''
+      : ` (95% interval ${formatInterval(claim, decimals)}; p ${formatP(correctedP)}; ${counted(n, 'pair')})`;
+  return `${table.metrics[on].label}, ${better} less ${than}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
+}
+
+function decimalsOf({ rows }: ResultTable, metric: string): number {
+  return decimalsFor(rows.map(({ metrics }) => metrics[metric].mean));
+}

@@ -1,0 +1,104 @@
+import { dirname, resolve } from 'node:path';
+import { BadInputError } from '@siglab/core';
+import { type Kind, parseSpec, refuseUnknownFields, type Spec } from '@siglab/experiments';
+import { z } from 'zod';
+import {
+  parseAssignment,
+  readMapping,
+  type SettingFlags,
+  splitAssignment,
+  userSettings,
+} from './user-settings.ts';
+
+/** Those that a spec holds in another form. Any other flag is the spec's field of its name. */
+export interface SpecFlags extends SettingFlags {
+  study?: string | string[];
+  spec?: string;
+  row?: string[];
+  /** Each is the JSON list of the words that followed one flag. */
+  variant?: string[];
+  leaveOut?: string[];
+  factor?: string[];
+  over?: string[];
+}
+
+/** The spec file, with each flag in place of its field. Settings add to the file's. */
+export function userSpec(kind: Kind, flags: SpecFlags): { studies: string[]; spec: Spec } {
+  const file = flags.spec === undefined ? { studies: [], spec: {} } : readSpec(kind, flags.spec);
+  const given = parseSpec(kind, {
+    ...flags,
+    rows: flags.row,
+    variants: flags.variant && namedSettings('--variant', flags.variant),
+    leaveOut: flags.leaveOut && namedSettings('--leave-out', flags.leaveOut),
+    factors: flags.factor && dimensions('--factor', flags.factor),
+    over: flags.over && dimensions('--over', flags.over),
+    settings: [file.spec.settings ?? [], userSettings(flags)].flat(),
+  });
+  const named = [flags.study ?? []].flat();
+  const studies = named.length > 0 ? named : file.studies;
+  if (kind !== 'reproduce' && studies.length !== 1) {
+    throw new BadInputError(
+      `Name one study, as in \`siglab ${kind} radio\`, or as "study" in --spec.`,
+    );
+  }
+  return { studies, spec: { ...file.spec, ...given } };
+}
+
+function readSpec(kind: Kind, path: string): { studies: string[]; spec: Spec } {
+  const { study = [], ...fields } = readMapping(path);
+  try {
+    refuseUnknownFields(kind, fields);
+    const studies = z.array(z.string()).safeParse([study].flat()).data;
+    if (!studies)
+      throw new BadInputError(`"study" must be a study's name, or the path of its file.`);
+    // A study's file is found from the spec, wherever the command is typed.
+    const located = studies.map((name) =>
+      /[./\\]/.test(name) ? resolve(dirname(path), name) : name,
+    );
+    return { studies: located, spec: parseSpec(kind, fields) };
+  } catch (cause) {
+    if (!(cause instanceof BadInputError)) throw cause;
+    throw new BadInputError(`In ${path}: ${cause.message}`, { cause });
+  }
+}
+
+/** Without a name before them, each assignment is a variant of its own, and its own name. */
+function namedSettings(flag: string, groups: string[]) {
+  const entries = groups.flatMap((group) => {
+    const [name, ...rest] = z.array(z.string()).parse(JSON.parse(group));
+    if (name.includes('='))
+      return [name, ...rest].map((word) => [word, parseAssignment(flag, word)] as const);
+    if (rest.length === 0) {
+      throw new BadInputError(`${flag} "${name}" changes nothing. Follow the name with key=value.`);
+    }
+    return [[name, Object.assign({}, ...rest.map((word) => parseAssignment(flag, word)))] as const];
+  });
+  return eachOnce(flag, entries);
+}
+
+function dimensions(flag: string, assignments: string[]) {
+  return eachOnce(
+    flag,
+    assignments.map((assignment) => splitAssignment(flag, assignment)),
+  );
+}
+
+function eachOnce(flag: string, entries: (readonly [string, unknown])[]) {
+  const names = entries.map(([name]) => name);
+  const twice = names.find((name, at) => names.indexOf(name) < at);
+  if (twice === undefined) return Object.fromEntries(entries);
+  throw new BadInputError(`${flag} names "${twice}" twice. Give it once.`);
+}
+
+/** Reads 90s, 45m, 1h30m or 2d. A bare number could be seconds or minutes, so it is refused. */
+export function secondsIn(duration: string): number {
+  const units: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+  const part = /(\d+(?:\.\d+)?)\s*(s|m(?:in)?|h|d)\s*/gy;
+  const parts = [...duration.matchAll(part)];
+  if (parts.length === 0 || duration.replace(part, '') !== '') {
+    throw new BadInputError(
+      `--time-limit takes a time such as 90s, 45m or 1h30m, not "${duration}".`,
+    );
+  }
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * units[unit[0]], 0);
+}
