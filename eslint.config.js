@@ -53,7 +53,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/**/*.ts', 'tools/**/*.ts'],
+    files: ['examples/*.ts', 'packages/**/*.ts', 'tools/**/*.ts'],
     ignores: ['**/*.test.ts', '**/*.test-support.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{bin,packages,tools}/**/*.test.ts'],
+    include: ['{bin,examples,packages,tools}/**/*.test.ts'],
     setupFiles: ['tools/temporary-home.ts'],
     env: { SIGLAB_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'siglab') },
     // Generous, because a test may have to compile its kernels on a busy machine.

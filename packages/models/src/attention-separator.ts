@@ -2,6 +2,7 @@ import {
   conv2d,
   depthwiseConv2d,
   globalLayerNorm,
+  type Model,
   prelu,
   type Scope,
   tf,
@@ -39,15 +40,17 @@ const bottleneckRatio = 4;
 
 /**
  * The separation network of Ma et al. (2022), Fig. 2. The mixture and each of the two sources are
- * [batch, samples, 2]; features are [batch, positions, 2, channels].
+ * [batch, samples, 2]; features are [batch, positions, 2, channels]. `added` is a layer of
+ * one's own, between the last unit and the masks.
  */
 export function attentionSeparator(
   scope: Scope,
   mixture: tf.Tensor3D,
   settings: AttentionSeparatorSettings,
+  added: Model<tf.Tensor4D, tf.Tensor4D> = (_, features) => features,
 ): tf.Tensor3D[] {
   const encoded = encoder(scope.child('encoder'), mixture, settings);
-  const masks = masker(scope.child('masker'), encoded, settings);
+  const masks = masker(scope.child('masker'), encoded, settings, added);
   return masks.map((mask) =>
     decoder(scope.child('decoder'), encoded.mul(mask), mixture.shape, settings),
   );
@@ -73,6 +76,7 @@ function masker(
   scope: Scope,
   encoded: tf.Tensor4D,
   settings: AttentionSeparatorSettings,
+  added: Model<tf.Tensor4D, tf.Tensor4D>,
 ): tf.Tensor4D[] {
   let features = encoded;
   for (let block = 0; block < settings.blocks; block++) {
@@ -83,7 +87,8 @@ function masker(
     }
   }
   // What the residual path has gathered is the sum of all the units' outputs.
-  const gathered = prelu(scope.child('prelu'), features.sub<tf.Tensor4D>(encoded));
+  const sum = added(scope.child('added'), features.sub(encoded));
+  const gathered = prelu(scope.child('prelu'), sum);
   return [0, 1].map((source) =>
     conv2d(scope.child('mask', source), gathered, { channels: settings.channels }).sigmoid(),
   );

@@ -1,4 +1,4 @@
-export { modelFormat, type TrainedModel } from './model-file.ts';
+export { modelFormat, renamedModel, type TrainedModel } from './model-file.ts';
 export { Predictor } from './predictor.ts';
 export { trainingSchema, type TrainingSettings } from './settings.ts';
 export { train, type TrainingTask } from './train.ts';

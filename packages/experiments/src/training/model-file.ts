@@ -1,3 +1,4 @@
+import { decodeSafetensors, encodeSafetensors } from '@siglab/formats';
 import type { OnHost, Weights } from '@siglab/nn';
 import type { z } from 'zod';
 import { decodeStored, encodeStored } from './stored.ts';
@@ -22,4 +23,10 @@ export function modelFormat<Config>(subject: string, schema: z.ZodType<Config>) 
       };
     },
   };
+}
+
+/** The same file, as a model of another subject. */
+export function renamedModel(bytes: Uint8Array, subject: string): Uint8Array {
+  const { arrays, metadata } = decodeSafetensors(bytes, 'The model');
+  return encodeSafetensors({ arrays, metadata: { ...metadata, kind: `${subject} model` } });
 }

@@ -54,7 +54,6 @@ async function bundle(file: string, folder: string) {
     minifyWhitespace: true,
     legalComments: 'none',
     sourcemap: 'external',
-    sourcesContent: false,
     banner: { js: preamble },
     plugins: [runningCopies(await shareLibraries()), originalLocations],
     logLevel: 'silent',

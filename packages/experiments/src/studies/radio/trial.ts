@@ -1,21 +1,27 @@
-import { attentionSeparator } from '@siglab/models';
-import type { OnHost, Scope, tf, Weights } from '@siglab/nn';
-import type { TrialContext } from '../../study.ts';
+import type { OnHost, Weights } from '@siglab/nn';
+import type { DataSource, TrialContext } from '../../study.ts';
 import { Predictor, train } from '../../training/index.ts';
 import { type RadioConfig, radioModel } from './config.ts';
 import { evaluate, fitted, framesAtOnce, type Separator, unseparated } from './evaluation.ts';
 import { radioLesson } from './lesson.ts';
+import { radioParts } from './parts.ts';
 
 /** Training, validation and test frames come from three streams of the seed, whatever the row. */
-export async function radioTrial(config: RadioConfig, context: TrialContext) {
+export async function radioTrial(
+  config: RadioConfig,
+  context: TrialContext,
+  _data?: DataSource,
+  parts = radioParts(config),
+) {
   if (config.method === 'mixture') return test(unseparated, config, context);
 
   const { signal, frames, network, training } = config;
   const { random, engine } = context;
-  const predictor = new Predictor(
-    (scope: Scope, mixture: tf.Tensor3D) => attentionSeparator(scope, mixture, network),
-    { ...engine, batch: framesAtOnce, signal: context.signal },
-  );
+  const predictor = new Predictor(parts.network, {
+    ...engine,
+    batch: framesAtOnce,
+    signal: context.signal,
+  });
   const separator = (weights: OnHost<Weights>) =>
     fitted((mixtures) => predictor.predict(weights, mixtures));
   const validation = {
@@ -28,7 +34,7 @@ export async function radioTrial(config: RadioConfig, context: TrialContext) {
     (await evaluate(separator(weights), validation)).metrics.siSnrDb;
   try {
     const weights = await train(
-      { ...radioLesson(config, random.stream('training')), validate },
+      { ...radioLesson(config, random.stream('training'), parts), validate },
       training,
       context,
     );
