@@ -1,0 +1,78 @@
+import { BadInputError } from '@siglab/core';
+import { readInputFile } from '@siglab/formats';
+import { machineSchema, metricSchema, splitSchema } from '@siglab/tracking';
+import { z } from 'zod';
+
+const limitMegabytes = 200;
+
+/** JSON writes a NaN as null. */
+const score = z.union([
+  z.number(),
+  z.nan(),
+  z.null().transform(() => NaN),
+  z.literal('NaN').transform(Number),
+]);
+
+/** One that never ran has only a seed and a status. */
+const trialSchema = z.object({
+  study: z.string().default(''),
+  seed: z.int(),
+  split: splitSchema.optional(),
+  config: z.record(z.string(), z.unknown()).default({}),
+  dataDigest: z.string().default(''),
+  status: z.string(),
+  metrics: z.record(z.string(), score).default({}),
+});
+export type RecordedTrial = z.infer<typeof trialSchema>;
+
+const rowSchema = z.object({
+  name: z.string(),
+  metrics: z.record(z.string(), z.object({ mean: score, std: score, n: z.int().min(0) })),
+  trials: z.array(trialSchema),
+  failures: z.array(z.object({ seed: z.int(), status: z.string() })),
+});
+export type RecordedRow = z.infer<typeof rowSchema>;
+
+const tableSchema = z.object({
+  study: z.string(),
+  id: z.string(),
+  data: z.string(),
+  dataDigests: z.array(z.string()),
+  metrics: z.record(z.string(), metricSchema),
+  rows: z.array(rowSchema).min(1),
+});
+export type RecordedTable = z.infer<typeof tableSchema>;
+
+/** What the checks need of the JSON that `reproduce`, `ablate`, `sweep` and `cv` print. */
+export const recordedSchema = z.object({
+  version: z.literal(1, 'This siglab reads version 1'),
+  kind: z.enum(['reproduce', 'ablate', 'sweep', 'cv']),
+  studies: z.array(z.string()).min(1),
+  spec: z.record(z.string(), z.unknown()),
+  backend: z.string(),
+  machine: machineSchema.optional(),
+  code: z.object({ hash: z.string() }).optional(),
+  tables: z.array(tableSchema).min(1),
+});
+export type Recorded = z.infer<typeof recordedSchema>;
+
+export function readResults(path: string): Recorded {
+  const refusal = (reason: string) =>
+    new BadInputError(
+      `${path} is not a results file: ${reason}. ` +
+        'Write one with `siglab reproduce STUDY --json > FILE`.',
+    );
+  const bytes = readInputFile(path, limitMegabytes);
+  // Windows PowerShell's `>` writes UTF-16.
+  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  let document: unknown;
+  try {
+    document = JSON.parse(text);
+  } catch {
+    throw refusal('it is not whole JSON');
+  }
+  const { data, error } = recordedSchema.safeParse(document);
+  if (data) return data;
+  const [{ path: place, message }] = error.issues;
+  throw refusal(`"${place.join('.')}" does not fit. ${message}`);
+}

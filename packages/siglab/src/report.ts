@@ -1,0 +1,120 @@
+import { BadInputError, digestOf } from '@siglab/core';
+import type { Study } from '@siglab/experiments';
+import { collectResults, formatSettings, toPage } from '@siglab/reports';
+import {
+  type Campaign,
+  CampaignStore,
+  differingKeys,
+  type Figure,
+  flattened,
+  identityOf,
+  type Run,
+  RunStore,
+  type StoredTable,
+} from '@siglab/tracking';
+import { draw, type Reported } from './campaigns.ts';
+import { loadStudy } from './own-studies/load.ts';
+import { findCampaign, findRun } from './runs.ts';
+
+/** Draws a campaign again, by default the latest, or else draws the named runs side by side. */
+export async function report(
+  ids: string[] = [],
+  { store = new RunStore() } = {},
+): Promise<Reported> {
+  const campaigns = new CampaignStore(store.home);
+  const matches =
+    ids.length > 1 ? [] : campaigns.campaigns().filter(({ id }) => id.includes(ids[0] ?? ''));
+  if (ids.length === 0) {
+    if (matches.length > 0) return draw(matches[0], store);
+    throw new BadInputError(
+      `There is nothing to draw in ${store.home}. Run \`siglab reproduce\`, or name some runs.`,
+    );
+  }
+  if (matches.length > 0 || /^(reproduce|ablate|sweep|cv)-/.test(ids[0])) {
+    if (ids.length > 1)
+      throw new BadInputError('A report is of one campaign, or of runs. Name one campaign.');
+    return draw(findCampaign(ids[0], { store }), store);
+  }
+  const results = collectResults(store, await asCampaign(ids.map((id) => findRun(id, { store }))));
+  return {
+    ...results,
+    report: campaigns.saveOutput(results.id, 'report.html', await toPage(store, results)),
+  };
+}
+
+async function asCampaign(runs: Run[]): Promise<Campaign> {
+  const byStudy = groupsOf(runs, ({ study }) => study);
+  const tables = byStudy.map(async (group) => tableOf(await studyOf(group[0]), group));
+  return {
+    id: `runs-${digestOf(runs.map(({ id }) => id)).slice(0, 12)}`,
+    kind: 'ablate',
+    studies: byStudy.map(([{ study }]) => study),
+    spec: {},
+    profile: "each run's own",
+    overrides: {},
+    backend: runs[0].backend,
+    status: 'finished',
+    startedAt: runs[0].startedAt,
+    tables: await Promise.all(tables),
+  };
+}
+
+/** A run holds its scores, but only its study says what they mean. */
+function studyOf({ study, code }: Run): Promise<Study> {
+  return loadStudy(code.study?.frozen ?? study);
+}
+
+/** Runs that differ only in their seeds and folds make one row. The first row is the baseline. */
+function tableOf(study: Study, runs: Run[]): StoredTable {
+  const trials = groupsOf(runs, identityOf).map(([run]) => run);
+  const groups = groupsOf(trials, (run) => digestOf(methodOf(run)));
+  const methods = groups.map(([run]) => methodOf(run));
+  const keys = differingKeys(methods);
+  const rows = groups.map((group, at) => ({
+    name: groups.length > 1 ? `method ${at + 1}` : study.name,
+    note: formatSettings(Object.fromEntries(keys.map((key) => [key, methods[at][key] ?? null]))),
+    trials: group.map(({ id, seed, split }) => ({ seed, split, runId: id })),
+  }));
+  return {
+    study: study.name,
+    studyTitle: study.title,
+    id: 'runs',
+    title: 'Chosen runs',
+    notes: [],
+    metrics: study.metrics,
+    generated: false,
+    rows,
+    baseline: rows[0].name,
+    claims: {},
+    searches: [],
+    figures: curvesOf(study),
+  };
+}
+
+function methodOf({ config, data, backend, code, split }: Run): Record<string, unknown> {
+  const scoredOn = split?.inner
+    ? 'validation'
+    : split?.outer
+      ? `${split.outer.count} folds`
+      : 'test';
+  return {
+    ...flattened(config),
+    'data.name': data.name,
+    backend,
+    code: code.hash.slice(0, 12),
+    scoredOn,
+  };
+}
+
+/** A table's other figures are drawn from its own rows. */
+function curvesOf({ tables }: Study): Figure[] {
+  const figures = Object.values(tables).flatMap(({ figures = [] }) => figures);
+  const curves = figures.filter((figure) => figure.kind === 'curves');
+  return groupsOf(curves, ({ history }) => history).map(([first]) => first);
+}
+
+function groupsOf<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups.values()];
+}
