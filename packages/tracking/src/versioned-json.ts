@@ -21,21 +21,28 @@ export function writeVersioned(path: string, data: object): void {
   writeAtomically(path, toJson({ version, ...data }, 2));
 }
 
+const versioned = z.object({ version: z.int() });
+
 export function readVersioned<Data>(path: string, schema: z.ZodType<Data>): Data {
   const text = readFileSync(path, 'utf8');
-  const stored = parseOrRefuse(path, text, z.looseObject({ version: z.int() }));
+  const data: unknown = orRefuse(path, () => JSON.parse(text));
+  const stored = orRefuse(path, () => versioned.parse(data));
   if (stored.version > version) {
     throw new BadInputError(
       `${path} has format version ${stored.version}, and this siglab reads up to ${version}. ` +
         'Update siglab.',
     );
   }
-  return parseOrRefuse(path, text, schema);
+  return orRefuse(path, () => schema.parse(data));
 }
 
 export function parseOrRefuse<Data>(path: string, json: string, schema: z.ZodType<Data>): Data {
+  return orRefuse(path, () => schema.parse(JSON.parse(json)));
+}
+
+function orRefuse<Data>(path: string, parse: () => Data): Data {
   try {
-    return schema.parse(JSON.parse(json));
+    return parse();
   } catch (cause) {
     throw new BadInputError(`${path} is damaged. Restore it, or delete its folder.`, { cause });
   }

@@ -1,5 +1,4 @@
-import { parse, View } from 'vega';
-import { compile, type Config, type TopLevelSpec } from 'vega-lite';
+import type { Config, TopLevelSpec } from 'vega-lite';
 import { Markup } from '../html.ts';
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
@@ -13,6 +12,8 @@ const config: Config = {
 };
 
 export async function drawChart(spec: TopLevelSpec): Promise<Markup> {
+  // Vega is large, and workers and most commands draw nothing.
+  const [{ parse, View }, { compile }] = await Promise.all([import('vega'), import('vega-lite')]);
   const view = new View(parse(compile(spec, { config }).spec), { renderer: 'none' });
   return new Markup(await view.toSVG());
 }
