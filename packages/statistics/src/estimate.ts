@@ -55,9 +55,11 @@ function acrossFolds(folds: Score[][]): Estimate {
     scores.map(({ seed, value }) => ({ seed, value: value - foldMeans[at] })),
   );
   const seeds = summarise(groupBy(residuals, 'seed').map(meanOf));
-  const { mean, std, n: k } = summarise(foldMeans);
+  const { mean, std } = summarise(foldMeans);
+  // Cutting the same data ever finer adds no evidence. In simulation the test errs too often
+  // without these two caps, and with only two folds (docs/statistics.md).
+  const k = Math.min(folds.length, 20);
   const variance = std ** 2 * (1 / k + 1 / (k - 1)) + seeds.std ** 2 / seeds.n;
-  // With k − 1 degrees of freedom the test errs too often at two folds, and from ten up.
   const degreesOfFreedom = k < 3 ? 0 : Math.min(k - 1, 4);
   return { mean, standardError: Math.sqrt(variance), degreesOfFreedom, n: residuals.length };
 }

@@ -12,6 +12,7 @@ const repeats = [
   { seeds: 1, folds: 5 },
   { seeds: 1, folds: 10 },
   { seeds: 1, folds: 20 },
+  { seeds: 1, folds: 50 },
   { seeds: 3, folds: 5 },
 ];
 

@@ -8,7 +8,7 @@ const allowance = (rate) => 3 * Math.sqrt((rate * (1 - rate)) / studies);
 test.each([
   { learner: 'gradient-descent', separation: 0.5, seeds: 5 },
   { learner: 'nearest-neighbour', separation: 0.5, seeds: 1, folds: 5 },
-  { learner: 'nearest-mean', separation: 0, seeds: 1, folds: 20 },
+  { learner: 'nearest-mean', separation: 0, seeds: 1, folds: 50 },
   { learner: 'nearest-mean', separation: 0, seeds: 3, folds: 5 },
 ])('identical methods are seldom called different: %o', (design) => {
   const { rate, plainRate } = callRates(design, studies);

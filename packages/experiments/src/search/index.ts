@@ -1,5 +1,5 @@
 export { gridOf, maxPoints } from './grid.ts';
-export { type Halving, halvingSchema, type Rung } from './halving.ts';
+export type { Halving, Rung } from './halving.ts';
 export {
   type Candidate,
   type Evaluate,
