@@ -9,7 +9,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newLab, resultsOf, sweepOf, until } from './sweeps.test-support.ts';
 
 const blows = Number(process.env.SIGLAB_TEST_BLOWS || 2);
-const points = 4 + 2 * blows;
+const points = 12 + 2 * blows;
 const sweep = sweepOf(points);
 const timeout = 120_000 + blows * 20_000;
 

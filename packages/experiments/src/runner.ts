@@ -66,6 +66,8 @@ export interface Attempt {
 }
 
 export const mostThreads = 256;
+/** A turn of the event loop at every step would slow a small network down. */
+const millisecondsBetweenTurns = 100;
 
 export function engineOf({ backend = 'native', threads = allottedCores() }: RunnerOptions) {
   return {
@@ -94,6 +96,7 @@ export class Runner {
   private readonly engine;
   private readonly signal;
   private readonly machine;
+  private nextTurnMs = 0;
 
   constructor(private readonly options: RunnerOptions) {
     this.engine = engineOf(options);
@@ -161,9 +164,10 @@ export class Runner {
       ...drawsOf(plan, spec.seed, spec.split),
       engine: this.engine,
       signal: this.signal,
-      progress: (task, done, total) => {
+      progress: async (task, done, total) => {
         progress(task, done, total);
-        return this.stopIfInterrupted();
+        if (performance.now() >= this.nextTurnMs) await this.stopIfInterrupted();
+        this.signal.throwIfAborted();
       },
       log: (step, values) => writer.log(step, values),
       ranOn: (backend) => writer.ranOn(backend),
@@ -180,6 +184,7 @@ export class Runner {
   /** Training is synchronous, so a signal is heard only when the event loop gets a turn. */
   private async stopIfInterrupted(): Promise<void> {
     await setImmediate();
+    this.nextTurnMs = performance.now() + millisecondsBetweenTurns;
     this.signal.throwIfAborted();
   }
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError } from '@siglab/core';
 import fc from 'fast-check';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { currentMachine } from './provenance.ts';
 import { RunStore } from './run-store.ts';
 
@@ -143,6 +143,18 @@ describe('resuming', () => {
     const second = again(spoil(first));
     expect(second.checkpoint().saved).toBeUndefined();
     expect(store.read(second.id).resumedFrom).toBeUndefined();
+  });
+
+  test('a slow checkpoint is made only as often as the run can afford', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const { saveIfDue } = again().checkpoint();
+    const saved = [];
+    for (let second = 0; second < 20; second++) {
+      saveIfDue(() => (saved.push(second), vi.advanceTimersByTime(30), Uint8Array.of(second)));
+      vi.advanceTimersByTime(1000);
+    }
+    expect(saved).toEqual([0, 9, 19]);
   });
 
   test('pruning takes checkpoints and drafts, and nothing else', () => {

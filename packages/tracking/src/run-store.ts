@@ -83,15 +83,16 @@ export class RunStore {
 
   /** Newest first, and read only as they are asked for. An unreadable run is passed over. */
   runs(idContaining = ''): Generator<Run> {
-    return this.readAll(this.ids().filter((id) => id.includes(idContaining)));
+    const ids = namesIn(this.path()).filter((id) => id.includes(idContaining));
+    return this.readAll(newestFirst(ids));
   }
 
   /** The ids of each trial's runs, newest first. One listing serves all, and no file is opened. */
   attemptsAt(trials: readonly TrialSpec[]): string[][] {
     const keys = trials.map(shortIdentity);
     const found = new Map<string, string[]>(keys.map((key) => [key, []]));
-    for (const id of this.ids()) found.get(id.split('-')[1])?.push(id);
-    return keys.map((key) => found.get(key) ?? []);
+    for (const id of namesIn(this.path())) found.get(id.split('-')[1])?.push(id);
+    return keys.map((key) => newestFirst(found.get(key) ?? []));
   }
 
   /** Those of the runs that can be read. */
@@ -137,14 +138,12 @@ export class RunStore {
     }
   }
 
-  private ids(): string[] {
-    return namesIn(this.path()).sort().reverse();
-  }
-
   private path(...parts: string[]): string {
     return join(this.home, 'runs', ...parts);
   }
 }
+
+const newestFirst = (ids: string[]) => ids.sort().reverse();
 
 /** Part of a run's id, so that earlier attempts at a trial are found without opening any file. */
 function shortIdentity(trial: TrialSpec): string {

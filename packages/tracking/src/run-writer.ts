@@ -13,7 +13,12 @@ export interface Checkpoint {
   readonly saved?: Uint8Array;
   /** Replaces what is saved. */
   save(bytes: Uint8Array): void;
+  /** The same, unless saving has taken more than its share of the run's time. */
+  saveIfDue(encode: () => Uint8Array): void;
 }
+
+/** Only epochs of a second or so come too fast for this. */
+const savingBudget = { freeMs: 5, share: 0.003, longestGapMs: 60_000 };
 
 /** The one writer of a run's files. */
 export class RunWriter {
@@ -21,6 +26,8 @@ export class RunWriter {
   private readonly backendsUsed = new Set<string>();
   private points = 0;
   private stages = 0;
+  private savingMs = 0;
+  private savedAtMs = 0;
 
   /** `inherited` holds the checkpoints of earlier attempts at the trial, the newest first. */
   constructor(
@@ -57,19 +64,32 @@ export class RunWriter {
       const file = encodeStage({ points: [firstPoint, this.points], backendsUsed }, bytes);
       despitePruning(() => writeAtomically(join(this.folder, name), file));
     };
+    const saveIfDue = (encode: () => Uint8Array) => {
+      const startMs = Date.now();
+      if (!this.isDue(startMs)) return;
+      save(encode());
+      this.savedAtMs = Date.now();
+      this.savingMs += this.savedAtMs - startMs;
+    };
     const stage = this.inherited.find((it) => it.name === name);
     if (stage) {
       this.restore(stage);
       save(stage.bytes);
       rmSync(join(stage.folder, name), { force: true });
     }
-    return { saved: stage?.bytes, save };
+    return { saved: stage?.bytes, save, saveIfDue };
   }
 
   end(ending: Ending): void {
     const seconds = (Date.now() - this.startedAt.getTime()) / 1000;
     const outcome = { metrics: {}, backendsUsed: [...this.backendsUsed], seconds, ...ending };
     despitePruning(() => writeVersioned(join(this.folder, 'outcome.json'), outcome));
+  }
+
+  private isDue(nowMs: number): boolean {
+    const { freeMs, share, longestGapMs } = savingBudget;
+    const allowedMs = freeMs + share * (nowMs - this.startedAt.getTime());
+    return this.savingMs <= allowedMs || nowMs - this.savedAtMs >= longestGapMs;
   }
 
   private restore({ folder, history, backendsUsed }: SavedStage): void {

@@ -4,7 +4,7 @@ import { runTrial, type Study, studyNamed, type TrialContext } from '@siglab/exp
 
 const [name, threads, backend] = process.argv.slice(2);
 const study = studyNamed(name);
-let [trackingMs, trialMs, lastLogMs] = [0, 0, 0];
+let [trackingMs, trialMs] = [0, 0];
 
 function timed<Inputs extends unknown[]>(call: (...inputs: Inputs) => void) {
   return (...inputs: Inputs) => {
@@ -17,10 +17,7 @@ function timed<Inputs extends unknown[]>(call: (...inputs: Inputs) => void) {
 function timedContext(context: TrialContext): TrialContext {
   return {
     ...context,
-    log(step, values) {
-      timed(context.log)(step, values);
-      lastLogMs = performance.now();
-    },
+    log: timed(context.log),
     saveArray: timed(context.saveArray),
     saveModel: timed(context.saveModel),
     async progress(...report) {
@@ -29,14 +26,8 @@ function timedContext(context: TrialContext): TrialContext {
       trackingMs += performance.now() - start;
     },
     checkpoint() {
-      const { save } = context.checkpoint();
-      return {
-        save(bytes) {
-          save(bytes);
-          // Training logs an epoch and then encodes its checkpoint, which counts too.
-          trackingMs += performance.now() - lastLogMs;
-        },
-      };
+      const { save, saveIfDue } = context.checkpoint();
+      return { save: timed(save), saveIfDue: timed(saveIfDue) };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { RunStore } from '@siglab/tracking';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { withExecutor } from './executor.ts';
@@ -55,7 +56,7 @@ test('two commands can run one trial at once', async () => {
       context.log(step, { step });
       save(Uint8Array.of(step + 1));
       if (step === 2) second ??= run(trial, [0]);
-      await context.progress('counting', step, 5);
+      await setImmediate();
     }
     return { score: 1 };
   };

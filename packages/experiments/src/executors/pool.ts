@@ -54,10 +54,13 @@ export class Pool implements Venue {
         [freeCores, idle] = [freeCores + threads, idle + 1];
       }
     };
+    const working = Array.from({ length: this.workers }, (_, place) => work(place));
     try {
-      await Promise.all(Array.from({ length: this.workers }, (_, place) => work(place)));
+      await Promise.all(working);
     } catch (error) {
       next = queue.length;
+      this.stopWorkers();
+      await Promise.allSettled(working);
       this.signal?.throwIfAborted();
       throw error;
     }

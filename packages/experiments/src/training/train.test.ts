@@ -26,7 +26,7 @@ async function run({ network = line, scores, checkpoint, task, ...settings }) {
     progress: async () => {},
     ranOn() {},
     log: (step, values) => history.push({ step, ...values }),
-    checkpoint: () => ({ saved: checkpoint, save: (bytes) => checkpoints.push(bytes) }),
+    checkpoint: () => ({ saved: checkpoint, saveIfDue: (encode) => checkpoints.push(encode()) }),
   };
   const validate = (weights) => {
     validated.push(weights);

@@ -53,7 +53,7 @@ export async function train<Batch>(
       context.log(end, { loss: totalLoss / (end - standing.steps), learningRate, validation });
       standing = afterEpoch(standing, end, validation);
       if (standing.epochsSinceBest === 0) best = weightsOf(state);
-      checkpoint.save(encodeCheckpoint({ standing, state, best }, settings));
+      checkpoint.saveIfDue(() => encodeCheckpoint({ standing, state, best }, settings));
     }
     return best;
   } finally {

@@ -23,7 +23,7 @@ async function trial({ knowledge, ...settings }, splits = data.splits) {
     progress: async () => {},
     log: (step, values) => saved.history.push({ step, ...values }),
     ranOn() {},
-    checkpoint: () => ({ save() {} }),
+    checkpoint: () => ({ saveIfDue() {} }),
     saveArray: (name, array) => (saved.arrays[name] = array),
     saveModel: (bytes) => (saved.model = bytes),
   };

@@ -22,7 +22,7 @@ async function run(threads) {
     log: ignore,
     ranOn: (backend) => expect(backend).toBe('native'),
     saveArray: ignore,
-    checkpoint: () => ({ save: ignore }),
+    checkpoint: () => ({ saveIfDue: ignore }),
     saveModel: (bytes) => (model = bytes),
   });
   return { metrics, model };
