@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError, homeFolder, writeAtomically } from '@siglab/core';
+import { announcements } from './announcements.ts';
 import { type Campaign, campaignSchema } from './campaign.ts';
 import { readVersioned, writeVersioned } from './versioned-json.ts';
 
@@ -14,6 +15,7 @@ export class CampaignStore {
 
   save(campaign: Campaign): void {
     writeVersioned(this.path(campaign.id, 'campaign.json'), campaign);
+    announcements.emit('stored', this.home, campaign.id);
   }
 
   find(id: string): Campaign | undefined {
@@ -42,6 +44,10 @@ export class CampaignStore {
 
   findOutput(id: string, name: CampaignOutput): string | undefined {
     return existsSync(this.path(id, name)) ? this.path(id, name) : undefined;
+  }
+
+  folderOf(id: string): string {
+    return this.path(id);
   }
 
   private path(...parts: string[]): string {

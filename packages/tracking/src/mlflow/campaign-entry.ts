@@ -32,8 +32,6 @@ export function campaignEntry(store: RunStore, campaign: Campaign, runs: Run[]):
     contents: () => ({
       params: { ...flattened(spec), kind, study: studies.join(', '), profile, backend },
       tags: {
-        'mlflow.source.name': `siglab ${kind}`,
-        'mlflow.source.type': 'LOCAL',
         'mlflow.note.content': descriptionOf(id, runs, new Map(outputs).get('summary.txt')),
         'siglab.campaigns': id,
       },
@@ -44,8 +42,16 @@ export function campaignEntry(store: RunStore, campaign: Campaign, runs: Run[]):
   };
 }
 
+export function asChildOf(campaign: Campaign, entry: Entry): Entry {
+  // The column of names is narrow, so what every child's label starts with is left out.
+  const [{ study, id }, ...otherTables] = campaign.tables;
+  const shared = otherTables.length > 0 ? '' : `${study}, ${id}, `;
+  const name = entry.name.startsWith(shared) ? entry.name.slice(shared.length) : entry.name;
+  return { ...entry, name, parentId: entryIdOf(campaign) };
+}
+
 /** Two people who type the same command get the same campaign id, yet need a parent each. */
-export function entryIdOf({ id, startedAt }: Campaign): string {
+function entryIdOf({ id, startedAt }: Campaign): string {
   return `${id}-${startedAt.replace(/[-:.Z]/g, '')}`;
 }
 

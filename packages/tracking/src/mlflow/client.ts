@@ -67,10 +67,8 @@ export class Client {
   }
 
   async createExperiment(name: string): Promise<string> {
-    // Without this, the web page opens the experiment as one of language-model traces.
-    const tags = [{ key: 'mlflow.experimentKind', value: 'custom_model_development' }];
     const schema = z.object({ experiment_id: z.string() });
-    return (await this.ask('experiments/create', { name, tags }, schema)).experiment_id;
+    return (await this.ask('experiments/create', { name }, schema)).experiment_id;
   }
 
   /** Deleted runs too. */

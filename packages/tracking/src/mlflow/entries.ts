@@ -2,7 +2,7 @@ import { CampaignStore } from '../campaign-store.ts';
 import { type Campaign, slotsOf } from '../campaign.ts';
 import type { RunStore } from '../run-store.ts';
 import type { Run } from '../run.ts';
-import { campaignEntry, entryIdOf } from './campaign-entry.ts';
+import { asChildOf, campaignEntry } from './campaign-entry.ts';
 import type { Entry } from './entry.ts';
 import { runEntry } from './run-entry.ts';
 
@@ -10,8 +10,8 @@ import { runEntry } from './run-entry.ts';
 const clockSlackMs = 600_000;
 
 /**
- * The whole store, or the runs and campaigns with these ids. A campaign brings its
- * runs, and a run brings its parent, which is the campaign that started it.
+ * The whole store, or the runs and campaigns with these ids. A campaign brings its runs, and a run
+ * brings its parent, which is the campaign that started it.
  */
 export function entriesIn(store: RunStore, ids?: ReadonlySet<string>): Entry[] {
   const campaigns = new Map(new CampaignStore(store.home).campaigns().map((one) => [one.id, one]));
@@ -36,8 +36,9 @@ export function entriesIn(store: RunStore, ids?: ReadonlySet<string>): Entry[] {
       return campaign ? campaignEntry(store, campaign, itsRuns) : [];
     }),
     ...runs.reverse().map((run) => {
+      const entry = runEntry(store, run, usersOf(run));
       const parent = campaigns.get(run.campaign ?? '');
-      return runEntry(store, run, usersOf(run), parent && entryIdOf(parent));
+      return parent ? asChildOf(parent, entry) : entry;
     }),
   ];
 }
@@ -57,7 +58,7 @@ function readRuns(store: RunStore, ids: ReadonlySet<string>, all: Map<string, Ca
   const sinceMs = Math.min(...campaigns.map(({ startedAt }) => Date.parse(startedAt)));
   const older = new Set([...ids, ...campaigns.flatMap(runIdsOf)]);
   const found = [];
-  // A run that is at work, or was killed, is in no table: only its own record names its campaign.
+  // A run that was superseded is in no table: only its own record names its campaign.
   for (const run of store.runs()) {
     if (Date.parse(run.startedAt) < sinceMs - clockSlackMs) break;
     if (older.delete(run.id) || ids.has(run.campaign ?? '')) found.push(run);

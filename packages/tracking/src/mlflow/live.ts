@@ -5,7 +5,8 @@ import { entriesIn } from './entries.ts';
 import { Session } from './session.ts';
 import type { Settings } from './settings.ts';
 
-const restMs = { usual: 2000, afterFailure: 15_000 };
+/** Short work is watched closely, and long work cheaply. */
+const restMs = { first: 1000, longest: 10_000 };
 /** Reading the store takes turns with training, and may have this share of the time. */
 const shareOfTime = 0.005;
 /** Once the work is over: how long one answer is waited for, and how long all of them. */
@@ -16,6 +17,7 @@ export class LiveMirror {
   private readonly session;
   private readonly ids = new Set<string>();
   private readonly following;
+  private readonly startMs = Date.now();
   private hasWarned = false;
 
   constructor(
@@ -33,8 +35,11 @@ export class LiveMirror {
     const { connection } = this.session;
     const startMs = Date.now();
     const watchdog = setInterval(() => {
-      const deadlineMs = startMs + (signal?.aborted ? patienceMs.interrupted : patienceMs.all);
-      if (connection.waitedMs < patienceMs.answer && Date.now() < deadlineMs) return;
+      const sinceMs = Date.now() - startMs;
+      // An answer may have gone unheard while a trial held the thread, so only this wait counts.
+      const isSilent = Math.min(connection.waitedMs, sinceMs) >= patienceMs.answer;
+      const isLate = sinceMs >= (signal?.aborted ? patienceMs.interrupted : patienceMs.all);
+      if (!isSilent && !isLate) return;
       void this.session.close(connection.error('transient', 'is too slow to wait for.'));
     }, 100);
     announcements.off('stored', this.hear);
@@ -49,7 +54,7 @@ export class LiveMirror {
   };
 
   private async follow(): Promise<void> {
-    let waitMs = restMs.usual;
+    let waitMs = restMs.first;
     for (let isLast = false; !isLast;) {
       await this.session.rest(waitMs);
       isLast = this.session.isHurried;
@@ -61,7 +66,7 @@ export class LiveMirror {
         this.warn(error instanceof Error ? error.message : String(error));
         // Repeating a wrong password could lock the account.
         if (error instanceof MlflowError && error.trouble === 'settings') return;
-        waitMs = restMs.afterFailure;
+        waitMs = restMs.longest;
       }
     }
   }
@@ -80,7 +85,8 @@ export class LiveMirror {
       entries.map((entry) => ({ ...entry, contents: () => timed(entry.contents) })),
     );
     if (failure) throw new Error(failure.error);
-    return Math.max(restMs.usual, spentMs / shareOfTime);
+    const usualMs = Math.min(restMs.first + (Date.now() - this.startMs) / 5, restMs.longest);
+    return Math.max(usualMs, spentMs / shareOfTime);
   }
 
   private warn(trouble: string): void {

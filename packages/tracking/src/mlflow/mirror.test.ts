@@ -298,6 +298,17 @@ describe('the connection', () => {
     },
   );
 
+  test('goes through HTTP_PROXY', async () => {
+    const asked = new Set();
+    const proxy = await proxyTo(server, ({ request: { url }, pass }) => {
+      asked.add(new URL(url).origin);
+      return pass(url.slice(server.uri.length));
+    });
+    vi.stubEnv('http_proxy', proxy).stubEnv('no_proxy', '');
+    await send().finally(vi.unstubAllEnvs);
+    expect([...asked]).toEqual([server.uri]);
+  });
+
   test('follows no redirect', async () => {
     const visit = vi.fn(({ pass }) => pass());
     const location = await proxyTo(server, visit);

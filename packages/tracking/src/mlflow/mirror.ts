@@ -39,7 +39,7 @@ export class Mirror {
     return (this.opening ??= openExperiment(this.client, this.experiment));
   }
 
-  /** After a failure, the next request may reach a server that has been wiped. */
+  /** After a pause or a failure, the next request may reach a server that has been wiped. */
   forgetExperiment(): void {
     this.opening = undefined;
   }

@@ -10,7 +10,7 @@ import { codeBlock, keyFor } from './text.ts';
 const statuses = { finished: 'FINISHED', failed: 'FAILED', interrupted: 'KILLED' } as const;
 
 /** `campaigns` are the ids of all that have started or reused the run. */
-export function runEntry(store: RunStore, run: Run, campaigns: string[], parentId?: string): Entry {
+export function runEntry(store: RunStore, run: Run, campaigns: string[]): Entry {
   const { id, outcome } = run;
   const startMs = Date.parse(run.startedAt);
   const standing = outcome
@@ -22,7 +22,6 @@ export function runEntry(store: RunStore, run: Run, campaigns: string[], parentI
   return {
     id,
     name: run.label ?? `${run.study}, seed ${run.seed}`,
-    parentId,
     startMs,
     ...standing,
     state: [historyBytes, outcome, campaigns],

@@ -51,6 +51,7 @@ export class Session {
 
   /** An entry that cannot be read, or that the server rejects, does not hold up the others. */
   async catchUp(entries: Entry[], onProgress?: Progress): Promise<Failure[]> {
+    this.mirror.forgetExperiment();
     const failures: Failure[] = [];
     let done = 0;
     const send = async (entry: Entry) => {
@@ -62,14 +63,11 @@ export class Session {
       }
       onProgress?.(++done, entries.length);
     };
-    await inLanes(
-      entries.filter(({ parentId }) => !parentId),
-      send,
-    );
-    await inLanes(
-      entries.filter(({ parentId }) => parentId),
-      send,
-    );
+    // A child needs its parent's id on the server.
+    const tops = entries.filter(({ parentId }) => !parentId);
+    const children = entries.filter(({ parentId }) => parentId);
+    await inLanes(tops, send);
+    await inLanes(children, send);
     return failures;
   }
 
@@ -98,8 +96,7 @@ export class Session {
         this.mirror.forgetExperiment();
         if (this.mirror.pointsSent > pointsSent) failures = 1;
         if (!(error instanceof MlflowError) || failures > this.retriesAfter(error)) throw error;
-        if (error.trouble === 'transient')
-          await this.rest(this.waitSeconds(error, failures) * 1000);
+        if (error.trouble === 'transient') await this.rest(this.waitMs(error, failures));
       }
     }
   }
@@ -110,11 +107,11 @@ export class Session {
   }
 
   /** As in MLflow's own client, the first retry comes at once. */
-  private waitSeconds({ details }: MlflowError, failures: number): number {
+  private waitMs({ details }: MlflowError, failures: number): number {
     const { factorSeconds, jitterSeconds, obeysServer } = this.settings.retries;
     const backoff = factorSeconds * 2 ** (failures - 1) + Math.random() * jitterSeconds;
     const asked = obeysServer ? details.retryAfterSeconds : undefined;
-    return Math.min(asked ?? (failures > 1 ? backoff : 0), longestWaitSeconds);
+    return 1000 * Math.min(asked ?? (failures > 1 ? backoff : 0), longestWaitSeconds);
   }
 }
 

@@ -3,27 +3,33 @@ import { CampaignStore } from '../campaign-store.ts';
 import type { RunStore } from '../run-store.ts';
 import { MlflowError } from './connection.ts';
 import { entriesIn } from './entries.ts';
+import type { Entry } from './entry.ts';
 import type { SyncOptions, SyncResult } from './index.ts';
 import { type Failure, Session } from './session.ts';
 import { readSettings } from './settings.ts';
+
+/** A store that is being written to never stops changing. */
+const mostLooks = 3;
 
 export async function syncStore(
   store: RunStore,
   { ids = [], environment = process.env, onProgress }: SyncOptions,
 ): Promise<SyncResult> {
   const settings = readSettings(environment);
-  const entries = entriesIn(store, ids.length > 0 ? checked(store, ids) : undefined);
+  const wanted = ids.length > 0 ? checked(store, ids) : undefined;
   const session = new Session(settings);
   const { mirror } = session;
   try {
-    let failures: Failure[];
-    let createdBefore;
-    // Another mirror may have made the same runs meanwhile, and a second look settles which stay.
-    do {
-      createdBefore = mirror.created.size;
+    const sent = () => mirror.created.size + mirror.updated.size;
+    let entries: Entry[] = [];
+    let failures: Failure[] = [];
+    // Another mirror may have been at the same runs meanwhile, and a fresh look settles them.
+    for (let look = 0, sentBefore = -1; look < mostLooks && sent() > sentBefore; look++) {
+      sentBefore = sent();
       await session.survey();
+      entries = entriesIn(store, wanted);
       failures = await session.catchUp(entries, onProgress);
-    } while (mirror.created.size > createdBefore);
+    }
 
     return {
       link: await session.link(),

@@ -25,5 +25,20 @@ export function clip(text: string, most: number, mark = '…'): string {
 
 /** Markdown that shows the text as it is. Unlike a fence, nothing in the text can end an indent. */
 export function codeBlock(text: string): string {
-  return text.trimEnd().replace(/^/gm, '    ');
+  // MLflow's page would spell out a no-break space.
+  const lines = text
+    .replaceAll('\u00A0', ' ')
+    .trimEnd()
+    .split(/\r\n?|\n/);
+  return lines
+    .flatMap(wrapped)
+    .map((line) => `    ${line}`)
+    .join('\n');
+}
+
+/** A long line pushes the rest of MLflow's page out of sight. A table's row is left whole. */
+function wrapped(line: string): string[] {
+  if (line.length <= 90 || /\S {3}/.test(line)) return [line];
+  const indent = ' '.repeat(line.length - line.trimStart().length);
+  return (line.match(/\S.{0,85}(?=\s|$)|\S+/g) ?? []).map((part) => indent + part);
 }
