@@ -31,7 +31,9 @@ export const tracking: Benchmark = async (options) => {
 
 function shareOfTraining(study: string, { threads, backend }: Options) {
   return withBundle(join(import.meta.dirname, 'ours.ts'), (folder) => {
-    const command = [process.execPath, join(folder, 'ours.js'), study, String(threads), backend];
+    // V8 would collect training's own garbage in the event loop's turns, which count as tracking.
+    const node = [process.execPath, '--no-minor-gc-task', '--no-incremental-marking-task'];
+    const command = [...node, join(folder, 'ours.js'), study, String(threads), backend];
     const environment = { SIGLAB_HOME: join(folder, 'home') };
     // The first run fills the cache of kernels, since compiling would count as training.
     measure(shareSchema, command, environment);
