@@ -13,7 +13,7 @@ const entry = await currentBuild();
 const tinyRadio = `--set network.channels=4 network.blocks=1 network.units=1 frames.validation=2
   frames.test=2 training.batch=4 training.steps=6 training.epochs=2`;
 const tinyDigits = `--set uNet.channels=[2] gated.channels=2 gated.blocks=1 knowledge.mixtures=8
-  supervision.copies=0 nmf.rank=2 nmf.learningSteps=2 testMixtures=8 training.batch=8
+  exemplars.copies=0 nmf.rank=2 nmf.learningSteps=2 testMixtures=8 training.batch=8
   training.steps=2 training.epochs=1`;
 
 /** A new user, with no runs, data or GPU, who works in their SIGLAB_HOME. */
@@ -93,8 +93,8 @@ test('reproduce fills in a table, writes a report, and trains nothing the second
   const rows = ['mixture', 'paper', 'improved'].map((name) => ({ name, metrics }));
   const data = expect.stringContaining('generated');
   expect(tables).toMatchObject([{ study: 'radio', id: 'separation', data, rows }]);
-  expect(claims).toEqual([]);
-  expect(fs.readFileSync(report, 'utf8').match(/<svg/g)).toHaveLength(7);
+  expect(claims.map(({ study, n }) => [study, n])).toEqual(Array(3).fill(['radio', 2]));
+  expect(fs.readFileSync(report, 'utf8').match(/<svg/g)).toHaveLength(9);
 
   const { stdout, stderr } = await siglab(line);
   expect(stdout).toMatch(/improved +\S+ ± [^]*Report: .*report\.html\n$/);
@@ -110,7 +110,18 @@ test('without MNIST, digits are named as generated, with the way to real ones', 
     expect(text).toMatch(/Data: generated[^]*siglab data fetch mnist[^]*no knowledge/);
   }
   expect(page).toContain('data:image/png');
-  expect(page).not.toContain('No run got far enough');
+  expect(page.match(/<figure/g)).toHaveLength(4);
+  expect(stdout).toContain('Claim knowledge-helps-4+7, inconclusive');
+});
+
+test('cv folds the digits, from a spec file and flags together', async () => {
+  const { home, json } = newUser();
+  fs.writeFileSync(join(home, 'cv.yaml'), 'study: digits\nrows: [half, nmf]\nfolds: 4\n');
+  const { spec, tables } = await json(`cv --spec cv.yaml --folds 3 --workers 1 ${tinyDigits}`);
+  const [half] = tables[0].rows;
+  expect(spec).toMatchObject({ rows: ['half', 'nmf'], folds: 3 });
+  expect(new Set(half.metrics.psnrDb.values).size).toBe(3);
+  expect(tables[0].comparisons[0]).toMatchObject({ row: 'nmf', test: 'corrected paired t', n: 3 });
 });
 
 test('separate digits uses a stored model, and replaces its outputs only by force', async () => {
@@ -148,6 +159,7 @@ describe.concurrent('bad input exits with 2 and one message', () => {
     ['run radio --config absent.yaml', /Cannot read absent\.yaml/],
     ['run radio --seed 3 --seed 1', /--seed is given more than once/],
     ['run radio --thread 1', /Unknown argument: thread/],
+    ['sweep radio --over training.steps=1..1000 training.batch=1..1000 --sampler grid', /limit/],
     ['run', /needs the name of a study/],
     ['data fetch mnsit', /no data set "mnsit"/],
   ])('%s', ([line, message]) => expectBadInput(newUser(), line, message));

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BadInputError } from '@siglab/core';
-import { type FlatSettings, mergeSettings, show, toConfig } from './settings.ts';
+import { type FlatSettings, mergeSettings, show, toConfig, typedAs } from './settings.ts';
 import type { DataSource, Profile, Study } from './study.ts';
 
 /** A checked config with its loaded data: a trial but for its seed. */
@@ -18,7 +18,14 @@ export function planTrial(study: Study, profile: Profile, ...layers: (object | u
 export function planOf(given: Study, ...layers: (object | undefined)[]): Plan {
   const checked = toConfig(given, mergeSettings(given, ...layers));
   const { study, config } = given.inherited?.(checked) || { study: given, config: checked };
-  return { study, config, data: study.data(config) };
+  const data = study.data(config);
+  // Nothing has checked the types of a user's file.
+  if (typeof data?.name === 'string' && typeof data.digest === 'string') {
+    return { study, config, data };
+  }
+  throw new BadInputError(
+    `data() of ${study.name} must return a name and a digest, both as text, and cannot be async.`,
+  );
 }
 
 /**
@@ -39,7 +46,7 @@ export function rowSettings(
     throw new BadInputError(
       `${key} cannot be ${show(value)} here: row "${place.row}" of table "${place.table}" is ` +
         `defined by ${key} = ${show(defining[key])}. ` +
-        `Leave it out, or try it in a single trial with \`siglab run ${study.name}\`.`,
+        `Leave it out, or try it in a single trial with \`siglab run ${typedAs(study)}\`.`,
     );
   }
   return mergeSettings(study, defining, row.profiles?.[profile], overrides);

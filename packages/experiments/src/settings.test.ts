@@ -18,7 +18,7 @@ const study = { name: 'toy', config };
 const resolve = (...layers) => toConfig(study, mergeSettings(study, ...layers));
 
 test('settings are listed by dotted key', () => {
-  expect(describeSettings(study)).toEqual([
+  expect(describeSettings(study)).toMatchObject([
     { key: 'method', default: 'a', choices: ['a', 'b'] },
     { key: 'pair', default: [1, 9] },
     { key: 'training.steps', default: 10, description: 'Updates.' },

@@ -55,7 +55,7 @@ export function mergeSettings(study: Study, ...layers: (object | undefined)[]): 
     }
     throw new BadInputError(
       `${study.name} has no setting "${key}". Did you mean "${nearestKey(key, keys)}"? ` +
-        `\`siglab list ${study.name}\` shows them all.`,
+        `\`siglab list ${typedAs(study)}\` shows them all.`,
     );
   };
   const entries = layers.flatMap((layer) => Object.entries(layer ?? {}));
@@ -78,6 +78,11 @@ export function toConfig(study: Study, settings: FlatSettings): Record<string, u
   throw new BadInputError(
     `${key} = ${show(value)} does not suit ${study.name}. ${reason}.${remedy}`,
   );
+}
+
+/** What names the study in a command. */
+export function typedAs({ name, source }: Study): string {
+  return source?.file ? `"${source.file}"` : name;
 }
 
 /** A value as the user would type it. */

@@ -27,7 +27,7 @@ export function comparisonsOf(table: ResultTable): { caption: string; grid?: Gri
     caption:
       `Paired differences from ${baseline}${factors ? ', or from its level of a factor' : ''}` +
       `${overlap ? ', allowing for overlapping training sets' : ''}. ` +
-      `p has Holm's correction for ${counted(comparisons.length, 'test')}.`,
+      `p has Holm's correction for ${counted(comparisons.length, 'test')}; an interval has none.`,
     grid: {
       names: 2,
       lines: [['method', 'metric', 'difference', '95% interval', 'p', 'verdict'], ...lines],
@@ -42,7 +42,7 @@ export function evidenceOf(table: ResultTable, claim: ClaimResult): string {
   const tested =
     test === 'none'
       ? ''
-      : ` (95% interval ${formatInterval(claim, decimals)}; p ${formatP(correctedP)}; ${counted(n, 'pair')})`;
+      : ` (95% interval ${formatInterval(claim, decimals)}; ${counted(n, 'pair')}; p ${formatP(correctedP)}, corrected for ${counted(table.claims.length, 'claim')})`;
   return `${table.metrics[on].label}, ${better} less ${than}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
 }
 

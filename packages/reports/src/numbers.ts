@@ -34,7 +34,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** As the user would type it. */
-export function formatSettings(settings: Record<string, unknown>): string {
+export function formatSettings(settings: object): string {
   return Object.entries(settings)
     .map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
     .join(', ');

@@ -27,7 +27,7 @@ function storedRun(seed, outcome, steps = 0) {
     writer.saveArtifact(artifactNames.array(name), bytes);
   }
   writer.end({ status: 'finished', metrics: {}, backendsUsed: [], ...outcome });
-  return writer.id;
+  return { seed, runId: writer.id };
 }
 
 const scored = (psnrDb, ber) => ({ metrics: { psnrDb, ber } });
@@ -39,17 +39,22 @@ const table = {
   id: 'main',
   title: 'Main',
   metrics: { psnrDb: { label: 'PSNR', better: 'higher' }, ber: { label: 'BER', better: 'lower' } },
+  notes: [],
+  generated: false,
+  baseline: 'shaky',
+  claims: { bold: { statement: hostile, better: hostile, than: 'shaky', on: 'psnrDb' } },
+  searches: [],
   rows: [
     {
       name: hostile,
-      runIds: [storedRun(0, scored(10, 0.2), 1000), storedRun(1, scored(14, 0.2), 20)],
+      trials: [storedRun(0, scored(10, 0.2), 1000), storedRun(1, scored(14, 0.2), 20)],
     },
     {
       name: 'shaky',
       note: 'supervised',
-      runIds: [storedRun(0, scored(9, 3e-5)), storedRun(1, failed)],
+      trials: [storedRun(0, scored(9, 3e-5)), storedRun(1, failed)],
     },
-    { name: 'broken', runIds: [storedRun(0, failed)] },
+    { name: 'broken', trials: [storedRun(0, failed)] },
   ],
   figures: [
     { kind: 'curves', title: 'Curves', history: 'loss', label: 'Loss' },
@@ -58,15 +63,26 @@ const table = {
     { kind: 'images', title: 'Images', panels: panels('images') },
   ],
 };
-const results = collectResults(store, { profile: 'quick', overrides: { a: 5 }, tables: [table] });
+const results = collectResults(store, {
+  status: 'finished',
+  profile: 'quick',
+  overrides: { a: 5 },
+  tables: [table],
+});
 const page = await toPage(store, results);
 
 test('the JSON has the mean, spread and count of the finished runs only', () => {
   const { tables, claims } = JSON.parse(JSON.stringify(toDocument(results)));
-  expect(claims).toEqual([]);
+  expect(claims).toMatchObject([{ study: 'toy', id: 'bold', verdict: 'inconclusive', effect: 1 }]);
   expect(tables[0]).toMatchObject({ study: 'toy', id: 'main', data: 'generated strokes' });
-  expect(tables[0].rows.map(({ metrics }) => metrics.psnrDb)).toEqual([
-    { mean: 12, std: Math.sqrt(8), n: 2, values: [10, 14] },
+  expect(tables[0].rows.map(({ metrics }) => metrics.psnrDb)).toMatchObject([
+    {
+      mean: 12,
+      std: Math.sqrt(8),
+      n: 2,
+      values: [10, 14],
+      high: expect.closeTo(12 + 2 * 12.706, 2),
+    },
     { mean: 9, std: 0, n: 1, values: [9] },
     { mean: null, std: null, n: 0, values: [] },
   ]);
@@ -96,13 +112,13 @@ test("the page loads nothing, and a user's text stays text", () => {
 });
 
 test('the page names every run', () => {
-  for (const id of table.rows.flatMap(({ runIds }) => runIds)) expect(page).toContain(id);
+  for (const { runId } of table.rows.flatMap(({ trials }) => trials)) expect(page).toContain(runId);
 });
 
 test('each seed is one curve, thinned, without its NaN', () => {
   const lines = [...page.matchAll(/class="mark-line[^>]*><path[^>]* d="([^"]*)"/g)];
   expect(lines.map(([, path]) => path.split('L').length)).toEqual([200, 19]);
-  expect(page.match(/No run got far enough/g)).toHaveLength(1);
+  expect(page).not.toContain('Nothing');
 });
 
 test('points land where their axes say, with Q upwards', () => {

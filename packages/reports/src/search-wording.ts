@@ -15,7 +15,7 @@ export function searchMethodOf({ searches: [search], metrics }: ResultTable): st
     fold === undefined ? 'validation data' : "validation data from each fold's training set";
   return (
     `Search: ${sampler}, ${count}${halving}, ranked by ${metrics[metric].label} on ${where}. ` +
-    'The winner was trained again and scored on data that the search never saw.'
+    'A winner is trained again, and scored on data that the search never saw.'
   );
 }
 

@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { sha256 } from '@siglab/core';
+import { digestOf, sha256 } from '@siglab/core';
 import { type Campaign, currentCode } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { mergeSettings } from '../settings.ts';
@@ -24,18 +24,21 @@ export async function planCampaign(
   const { settings, ...parsed } = parseSpec(kind, given);
   const profile = choose('profile', parsed.profile ?? 'quick', profiles);
   const overridesOf = (study: Study) => mergeSettings(study, ...[settings].flat());
+  const chosen = chosenTables(kind, studies, parsed.table);
   const plans: TablePlan[] = [];
-  for (const { study, table } of chosenTables(kind, studies, parsed.table)) {
+  for (const { study, table } of chosen) {
     const overrides = overridesOf(study);
     plans.push(await planTable({ kind, study, profile, overrides, spec: { ...parsed, table } }));
   }
 
-  const overrides = overridesOf(studies[0]);
-  const spec = { ...parsed, profile, settings: overrides };
+  const overrides = overridesOf(chosen[0].study);
+  const spec = parseSpec(kind, { ...parsed, profile, settings: overrides });
   const code = studies.map(({ name, source }) => [name, currentCode(source).hash]);
   const data = plans.map(({ dataDigests }) => dataDigests);
   // The order of variants and of swept keys matters, so the keys are not sorted.
-  const digest = sha256(JSON.stringify([spec, backend, code, data]));
+  const digest = sha256(
+    JSON.stringify([{ ...spec, settings: digestOf(overrides) }, backend, code, data]),
+  );
   return {
     campaign: {
       id: `${kind}-${digest.slice(0, 12)}`,

@@ -23,7 +23,7 @@ interface Timing {
   steps: number;
 }
 
-const [mostRunsRead, probesWanted] = [2000, 6];
+const [mostRunsRead, probesWanted] = [2000, 4];
 
 /** Each row takes its time from stored runs of the same configs, or else from probes of a few. */
 export async function estimateTime(

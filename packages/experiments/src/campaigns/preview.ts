@@ -35,14 +35,17 @@ export function previewCampaign(plan: CampaignPlan, options: ExecutorOptions): P
         const { label, seed, split, point, plan } = request;
         const run = stored[at];
         if (!run) left.push(request);
-        const state = isGuesswork ? 'later' : !run ? 'to do' : scoresOf(run) ? 'done' : 'failed';
-        trials.push({
-          label,
-          seed,
-          split,
-          settings: isGuesswork ? undefined : point?.settings,
-          state,
-        });
+        const state = !run ? 'to do' : scoresOf(run) ? 'done' : 'failed';
+        trials.push(
+          isGuesswork
+            ? {
+                label: point ? label.replace(/point \d+/, 'a point') : label,
+                seed,
+                split,
+                state: 'later',
+              }
+            : { label, seed, split, settings: point?.settings, state },
+        );
         const ties = Object.keys(plan.study.metrics).map((metric) => [metric, 0] as const);
         return run ? scoresOf(run) : Object.fromEntries(ties);
       });

@@ -18,31 +18,53 @@ export async function probe(request: TrialRequest, options: RunnerOptions): Prom
   const enough = new AbortController();
   const stops = [enough.signal, AbortSignal.timeout(mostSeconds * 1000), options.signal];
   const signal = AbortSignal.any(stops.filter((one) => !!one));
-  const now = () => performance.now() / 1000;
-  let [started, left] = [now(), 0];
-  let first: { task: string; done: number; at: number } | undefined;
+  const paces = new Paces();
   const progress = (task: string, done: number, total: number) => {
-    if (first?.task !== task) first = { task, done, at: now() };
-    if (done <= first.done) return;
-    left = ((now() - first.at) / (done - first.done)) * (total - done);
-    if (task === 'training' && now() - first.at >= watchSeconds) enough.abort();
+    if (paces.note(task, done, total) >= watchSeconds && task === 'training') enough.abort();
   };
-  const monitor = {
-    started() {
-      started = now();
-      return { progress, ended() {} };
-    },
-    notify() {},
-  };
+  const monitor = { started: () => ({ progress, ended() {} }), notify() {} };
   try {
     const [{ outcome }] = await withExecutor({ ...options, store, monitor, signal }, (executor) =>
       executor.run([request]),
     );
-    return { seconds: outcome?.seconds ?? 0, isLowerBound: outcome?.status !== 'finished' };
+    return {
+      seconds: paces.seconds ?? outcome?.seconds ?? 0,
+      isLowerBound: outcome?.status !== 'finished',
+    };
   } catch (error) {
     if (!signal.aborted || options.signal?.aborted) throw error;
-    return { seconds: now() - started + left, isLowerBound: !enough.signal.aborted };
+    return { seconds: paces.seconds ?? mostSeconds, isLowerBound: !enough.signal.aborted };
   } finally {
     rmSync(store.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** How fast each task of a trial goes. */
+class Paces {
+  private readonly tasks = new Map<
+    string,
+    { total: number; reports: [done: number, at: number][] }
+  >();
+
+  /** Gives for how many seconds the task has been watched. */
+  note(task: string, done: number, total: number): number {
+    const { reports = [] } = this.tasks.get(task) ?? {};
+    const now = performance.now() / 1000;
+    reports.push([done, now]);
+    this.tasks.set(task, { total, reports });
+    return now - reports[0][1];
+  }
+
+  /** Of all the tasks in full. The median pace leaves out compiling, which only one trial pays for. */
+  get seconds(): number | undefined {
+    const wholes = [...this.tasks.values()].flatMap(({ total, reports }) => {
+      const paces = reports
+        .slice(1)
+        .map(([done, at], before) => (at - reports[before][1]) / (done - reports[before][0]))
+        .filter((pace) => pace > 0 && pace < Infinity)
+        .sort((a, b) => a - b);
+      return paces.length > 0 ? total * paces[Math.floor((paces.length - 1) / 2)] : [];
+    });
+    return wholes.length > 0 ? wholes.reduce((sum, seconds) => sum + seconds) : undefined;
   }
 }

@@ -92,7 +92,7 @@ export async function planTable(brief: Brief): Promise<TablePlan> {
 function withTuning(brief: Brief, rows: RowDesign[]): (RowDesign & { tuner?: Tuner })[] {
   if (!brief.spec.over) return rows;
   if (rows.length === 1) {
-    const tuned = { ...rows[0], name: `${rows[0].name}, tuned`, note: undefined };
+    const tuned = { ...rows[0], name: `tuned ${rows[0].name}`, note: undefined };
     return [rows[0], { ...tuned, tuner: new Tuner(brief, tuned) }];
   }
   return rows.map((row) => {

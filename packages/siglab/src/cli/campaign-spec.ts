@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { BadInputError } from '@siglab/core';
 import { type Kind, parseSpec, refuseUnknownFields, type Spec } from '@siglab/experiments';
+import { formatSettings } from '@siglab/reports';
 import { z } from 'zod';
 import {
   parseAssignment,
@@ -28,8 +29,8 @@ export function userSpec(kind: Kind, flags: SpecFlags): { studies: string[]; spe
   const given = parseSpec(kind, {
     ...flags,
     rows: flags.row,
-    variants: flags.variant && namedSettings('--variant', flags.variant),
-    leaveOut: flags.leaveOut && namedSettings('--leave-out', flags.leaveOut),
+    variants: flags.variant && namedSettings('--variant', flags.variant, formatSettings),
+    leaveOut: flags.leaveOut && namedSettings('--leave-out', flags.leaveOut, keyOf),
     factors: flags.factor && dimensions('--factor', flags.factor),
     over: flags.over && dimensions('--over', flags.over),
     settings: [file.spec.settings ?? [], userSettings(flags)].flat(),
@@ -62,18 +63,21 @@ function readSpec(kind: Kind, path: string): { studies: string[]; spec: Spec } {
   }
 }
 
-/** Without a name before them, each assignment is a variant of its own, and its own name. */
-function namedSettings(flag: string, groups: string[]) {
-  const entries = groups.flatMap((group) => {
-    const [name, ...rest] = z.array(z.string()).parse(JSON.parse(group));
-    if (name.includes('='))
-      return [name, ...rest].map((word) => [word, parseAssignment(flag, word)] as const);
-    if (rest.length === 0) {
-      throw new BadInputError(`${flag} "${name}" changes nothing. Follow the name with key=value.`);
-    }
-    return [[name, Object.assign({}, ...rest.map((word) => parseAssignment(flag, word)))] as const];
+/** Without a name before them, each assignment stands alone, and `nameOf` names it. */
+function namedSettings(flag: string, groups: string[], nameOf: (settings: object) => string) {
+  const entries = groups.flatMap((group): [string, object][] => {
+    const words = z.array(z.string()).parse(JSON.parse(group));
+    const name = words[0].includes('=') ? undefined : words.shift();
+    const changes = words.map((word) => parseAssignment(flag, word));
+    if (name === undefined) return changes.map((change) => [nameOf(change), change]);
+    if (changes.length > 0) return [[name, Object.assign({}, ...changes)]];
+    throw new BadInputError(`${flag} "${name}" changes nothing. Follow the name with key=value.`);
   });
   return eachOnce(flag, entries);
+}
+
+function keyOf(change: object): string {
+  return Object.keys(change)[0];
 }
 
 function dimensions(flag: string, assignments: string[]) {

@@ -153,7 +153,10 @@ export async function parseAndRun(words: string[]): Promise<void> {
     .example('$0 reproduce', 'Every study, quickly, with a report')
     .example('$0 run --help', 'The options of one command')
     .epilogue('SIGLAB_HOME holds runs and reports, and SIGLAB_DATA holds data sets.')
-    .demandCommand(1, 'Name a command: list, reproduce, ablate, sweep, cv, run, separate or data')
+    .demandCommand(
+      1,
+      'Name a command: list, reproduce, ablate, sweep, cv, run, sync, separate or data',
+    )
     .parserConfiguration({ 'greedy-arrays': false, 'dot-notation': false })
     .strict()
     .recommendCommands()

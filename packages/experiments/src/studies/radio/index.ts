@@ -98,7 +98,7 @@ export const radio = defineStudy({
           better: 'paper',
           than: 'mixture',
           on: 'ber',
-          note: "The paper's claim, on our reconstruction. The receiver is given the channel.",
+          note: "The paper's aim, on our reconstruction. The receiver is given the channel.",
         },
         'prelu-helps': {
           statement: 'A PReLU in each unit improves on the published unit.',

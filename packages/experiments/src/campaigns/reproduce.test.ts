@@ -4,7 +4,8 @@ import { BadInputError } from '@siglab/core';
 import { RunStore } from '@siglab/tracking';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { runTables, runTrial } from './run-study.ts';
+import { runTrial } from '../run-study.ts';
+import { planCampaign, runCampaign } from './index.ts';
 
 const digit = z.int().max(9).default(0);
 const toy = {
@@ -32,8 +33,10 @@ let store;
 beforeEach(() => {
   store = new RunStore(mkdtempSync(join(process.env.SIGLAB_HOME, 'store-')));
 });
+const runTables = async (studies, options) =>
+  runCampaign(await planCampaign('reproduce', studies, options), options);
 const runsOf = ({ tables }) =>
-  tables[0].rows.map(({ runIds }) => runIds.map((id) => store.read(id)));
+  tables[0].rows.map(({ trials }) => trials.map(({ runId }) => store.read(runId)));
 
 test('a config is the profile, the table, the row and its profile, and then the user', async () => {
   const [plain, long] = runsOf(await runTables([toy], { store }));
@@ -63,7 +66,8 @@ test.each([
   [{ profile: 'huge' }, /no profile "huge"/],
   [{ backend: 'abacus' }, /no backend "abacus"/],
   [{ threads: 0 }, /threads must be a whole number from 1/],
-  [{ seeds: 1.5 }, /seeds must be a whole number/],
+  [{ seeds: 1.5 }, /seeds cannot be 1.5. It must be a whole number/],
+  [{ folds: 5 }, /reproduce has no option "folds"/],
 ])('%j is refused before any trial starts', async (options, message) => {
   await expect(runTables([toy], { store, ...options })).rejects.toThrow(message);
   expect([...store.runs()]).toEqual([]);
