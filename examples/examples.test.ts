@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { decodeSafetensors } from '@siglab/formats';
 import { RunStore } from '@siglab/tracking';
 import { expect, test } from 'vitest';
 import { currentBuild } from '../tools/build.js';
@@ -26,9 +27,13 @@ test('attention with GELU and dropout runs compiled, and learns', async () => {
   expect(new RunStore().read(runId).outcome.backendsUsed).toEqual(['native']);
   // The mixture itself scores about 0 dB.
   expect(metrics.siSnrDb).toBeGreaterThan(3);
-  const header = fs.readFileSync(model, 'latin1');
-  expect(header).toMatch(/masker\.added\.0\.queries/);
-  expect(header).toContain('"radio-attention model"');
+  const { arrays, metadata } = decodeSafetensors(fs.readFileSync(model), model);
+  // Biases start at zero, so these show that the gradient passed through the softmax and the GELU.
+  for (const layer of ['0.queries', '1.widen']) {
+    const { values } = arrays[`parameters/masker.added.${layer}.bias`];
+    expect(Math.hypot(...values)).toBeGreaterThan(0.01);
+  }
+  expect(metadata.kind).toBe('radio-attention model');
 });
 
 test('the study from scratch supports its claim', async () => {

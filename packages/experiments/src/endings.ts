@@ -2,11 +2,13 @@
 import { BadInputError } from '@siglab/core';
 import type { Ending } from '@siglab/tracking';
 
-export function endingOfMetrics(metrics: Record<string, number>): Ending {
+export function endingOfMetrics(metrics: Record<string, number>, declared: string[]): Ending {
   const values = Object.values(Object(metrics));
   if (values.length === 0 || values.some((value) => typeof value !== 'number')) {
     return { status: 'failed', error: 'A trial must return its metrics, each a number.' };
   }
+  const absent = declared.find((name) => !(name in metrics));
+  if (absent) return { status: 'failed', metrics, error: `The trial did not return ${absent}.` };
   const broken = Object.keys(metrics).find((name) => !Number.isFinite(metrics[name]));
   if (broken === undefined) return { status: 'finished', metrics };
   return { status: 'failed', metrics, error: `The metric ${broken} is ${metrics[broken]}.` };

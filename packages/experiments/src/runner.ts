@@ -143,7 +143,7 @@ export class Runner {
       const context = this.contextFor(attempt, writer);
       const metrics = await plan.study.trial(plan.config, context, plan.data);
       this.signal.throwIfAborted();
-      writer.end(endingOfMetrics(metrics));
+      writer.end(endingOfMetrics(metrics, Object.keys(plan.study.metrics)));
     } catch (thrown) {
       // Ctrl-C also kills a compiler at work, and that error arrives before the signal does.
       await this.stopIfInterrupted();

@@ -43,19 +43,25 @@ export async function report(
 }
 
 async function asCampaign(runs: Run[]): Promise<Campaign> {
-  const byStudy = groupsOf(runs, ({ study }) => study);
-  const tables = byStudy.map(async (group) => tableOf(await studyOf(group[0]), group));
+  const loaded = await Promise.all(runs.map(async (run) => ({ run, study: await studyOf(run) })));
+  // A study with added rows keeps the title and the metrics, and so shares a table with its origin.
+  const groups = groupsOf(loaded, ({ study }) => digestOf([study.title, study.metrics]));
   return {
     id: `runs-${digestOf(runs.map(({ id }) => id)).slice(0, 12)}`,
     kind: 'ablate',
-    studies: byStudy.map(([{ study }]) => study),
+    studies: [...new Set(runs.map(({ study }) => study))],
     spec: {},
     profile: "each run's own",
     overrides: {},
     backend: runs[0].backend,
     status: 'finished',
     startedAt: runs[0].startedAt,
-    tables: await Promise.all(tables),
+    tables: groups.map((group) =>
+      tableOf(
+        group[0].study,
+        group.map(({ run }) => run),
+      ),
+    ),
   };
 }
 
@@ -72,7 +78,9 @@ function tableOf(study: Study, runs: Run[]): StoredTable {
   const keys = differingKeys(methods);
   const rows = groups.map((group, at) => ({
     name: groups.length > 1 ? `method ${at + 1}` : study.name,
-    note: formatSettings(Object.fromEntries(keys.map((key) => [key, methods[at][key] ?? null]))),
+    note: formatSettings(
+      Object.fromEntries(Object.entries(methods[at]).filter(([key]) => keys.includes(key))),
+    ),
     trials: group.map(({ id, seed, split }) => ({ seed, split, runId: id })),
   }));
   return {
@@ -91,13 +99,14 @@ function tableOf(study: Study, runs: Run[]): StoredTable {
   };
 }
 
-function methodOf({ config, data, backend, code, split }: Run): Record<string, unknown> {
+function methodOf({ study, config, data, backend, code, split }: Run): Record<string, unknown> {
   const scoredOn = split?.inner
     ? 'validation'
     : split?.outer
       ? `${split.outer.count} folds`
       : 'test';
   return {
+    study,
     ...flattened(config),
     'data.name': data.name,
     backend,

@@ -22,6 +22,7 @@ test('runs are filtered and sorted by settings, metrics and fields', () => {
   expect(levelsOf({ where: ['data.name~toy', 'status=failed'] })).toEqual([3]);
   expect(levelsOf({ where: [`tag=${awkward}`] })).toEqual([3]);
   expect(levelsOf({ status: 'finished', study: 'other' })).toEqual([]);
+  expect(() => findRuns({ status: 'done' })).toThrow(/no status "done"/);
 });
 
 test("a comparison keeps the runs that JavaScript's own would", () => {

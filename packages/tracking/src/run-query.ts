@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BadInputError } from '@siglab/core';
 import { closest } from 'fastest-levenshtein';
-import type { Run } from './run.ts';
+import { outcomeSchema, type Run } from './run.ts';
 
 export interface RunQuery {
   study?: string;
@@ -14,6 +14,8 @@ export interface RunQuery {
   reverse?: boolean;
 }
 
+const statuses = [...outcomeSchema.shape.status.options, 'unfinished'];
+
 /** A run with no outcome is still running, or was killed. */
 export function statusOfRun({ outcome }: Run) {
   return outcome?.status ?? 'unfinished';
@@ -21,6 +23,9 @@ export function statusOfRun({ outcome }: Run) {
 
 export function selectRuns(runs: Run[], query: RunQuery): Run[] {
   const { study, status, where = [], sort, reverse = false } = query;
+  if (status !== undefined && !statuses.includes(status)) {
+    throw new BadInputError(`There is no status "${status}". Choose from ${statuses.join(', ')}.`);
+  }
   const conditions = where.map((text) => parseCondition(text, runs));
   const selected = runs.filter(
     (run) =>

@@ -9,7 +9,7 @@ const name = { type: 'string', demandOption: true } as const;
 
 const filters = {
   study: { ...text, describe: 'Only this study' },
-  status: { ...text, choices: ['finished', 'failed', 'interrupted', 'unfinished'] },
+  status: { ...text, describe: 'Only finished, failed, interrupted or unfinished runs' },
   campaign: { ...text, describe: 'Only the runs of this ablation, sweep or table' },
   where: { ...text, array: true, describe: 'A metric or setting, = != < <= > >= or ~, a value' },
 } as const;

@@ -13,6 +13,7 @@ export async function runStudy(flags: Flags): Promise<void> {
   );
   const { status, error, metrics = {} } = outcome ?? {};
   if (status !== 'finished') process.exitCode = 1;
+  if (outcome?.stack) console.error(`\`siglab runs show ${id}\` has the stack.`);
   if (data.note) console.error(data.note);
 
   const lines = [

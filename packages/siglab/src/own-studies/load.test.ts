@@ -75,3 +75,13 @@ test.for([
   expect(error.message).toMatch(message);
   expect(error.message).toMatch(/^.*bad\.ts.*$/);
 });
+
+test('data with no digest is refused, and a trial that leaves out a metric fails', async () => {
+  const { write } = userFolder();
+  const vague = write('vague.ts', toyStudy.replace(', digest: dataName', ''));
+  await expect(run(vague)).rejects.toThrow(/must return a name and a digest/);
+  const { outcome } = await run(
+    write('typo.ts', toyStudy.replace('return { score', 'return { scor')),
+  );
+  expect(outcome).toMatchObject({ status: 'failed', error: 'The trial did not return score.' });
+});
