@@ -23,7 +23,9 @@ interface Timing {
   steps: number;
 }
 
-const [mostRunsRead, probesWanted] = [2000, 4];
+const mostRunsRead = 2000;
+/** Past the most, a row is taken to cost what the probed ones do. */
+const [probesWanted, mostProbes] = [4, 12];
 
 /** Each row takes its time from stored runs of the same configs, or else from probes of a few. */
 export async function estimateTime(
@@ -32,40 +34,50 @@ export async function estimateTime(
   options: ExecutorOptions,
 ): Promise<Estimate> {
   const workers = Math.max(1, Math.min(mostWorkers, requests.length));
+  const { signal } = options;
   const { backend, threads: cores } = engineOf(options);
   const threads =
     options.executor === 'slurm' ? (options.cpus ?? 1) : Math.max(1, Math.floor(cores / workers));
   const storedTiming = storedTimings(options.store ?? new RunStore(), backend, threads);
-  const rows = new Map<string, SlotRequest[]>();
-  for (const request of requests) {
-    const key = JSON.stringify([request.plan.study.name, request.row]);
-    rows
-      .set(key, rows.get(key) ?? [])
-      .get(key)
-      ?.push(request);
-  }
+  const rows = byRow(requests);
 
   const estimate: Estimate = { seconds: 0, isLowerBound: false, basis: [] };
-  for (const row of rows.values()) {
+  const probed: Timing[] = [];
+  for (const row of rows) {
     const known = row.flatMap((request) => storedTiming(request) ?? []);
     const basis = known.length > 0 ? 'stored runs' : 'a short probe';
     if (!estimate.basis.includes(basis)) estimate.basis.push(basis);
-    for (const request of known.length > 0 ? [] : sample(row, probesWanted / rows.size)) {
-      const { seconds, isLowerBound } = await probe(request, {
-        backend,
-        threads,
-        signal: options.signal,
-      });
-      known.push({ seconds, steps: stepsOf(request.plan.config) });
+    const wantsProbe = known.length === 0 && probed.length < mostProbes;
+    for (const request of wantsProbe ? sample(row, probesWanted / rows.length) : []) {
+      const { seconds, isLowerBound } = await probe(request, { backend, threads, signal });
+      const timing = { seconds, steps: stepsOf(request.plan.config) };
+      known.push(timing);
+      probed.push(timing);
       estimate.isLowerBound ||= isLowerBound;
     }
-    const typical = summarise(known.map(({ seconds, steps }) => seconds / steps)).mean;
+    const typical = summarise((known.length > 0 ? known : probed).map(paceOf)).mean;
     for (const request of row) {
-      const { seconds = typical, steps = 1 } = storedTiming(request) ?? {};
-      estimate.seconds += ((seconds / steps) * stepsOf(request.plan.config)) / workers;
+      const own = storedTiming(request);
+      estimate.seconds += ((own ? paceOf(own) : typical) * stepsOf(request.plan.config)) / workers;
     }
   }
   return estimate;
+}
+
+function paceOf({ seconds, steps }: Timing): number {
+  return seconds / steps;
+}
+
+/** A row of one name is taken to cost the same in all of its study's tables. */
+function byRow(requests: SlotRequest[]): SlotRequest[][] {
+  const rows = new Map<string, SlotRequest[]>();
+  for (const request of requests) {
+    const key = JSON.stringify([request.plan.study.name, request.row]);
+    const row = rows.get(key) ?? [];
+    rows.set(key, row);
+    row.push(request);
+  }
+  return [...rows.values()];
 }
 
 /** Finds a run of the same config, of any seed, fold or code, on a budget within a factor of ten. */
