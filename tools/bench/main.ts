@@ -9,7 +9,9 @@ import { tracking } from './tracking/index.ts';
 import { train } from './train/index.ts';
 import { workers } from './workers/index.ts';
 
-const benchmarks: Record<string, Benchmark> = { runs, search, significance, tracking, train, workers };
+const timings = { train, runs, tracking, workers };
+/** These two count errors and take minutes, so they run only when named. */
+const benchmarks: Record<string, Benchmark> = { ...timings, search, significance };
 
 const options = await yargs(hideBin(process.argv))
   .scriptName('npm run -s bench --')
@@ -18,7 +20,7 @@ const options = await yargs(hideBin(process.argv))
     type: 'string',
     array: true,
     choices: Object.keys(benchmarks),
-    default: Object.keys(benchmarks),
+    default: Object.keys(timings),
   })
   .options({
     json: { type: 'boolean', describe: 'Print one JSON document' },
