@@ -210,6 +210,73 @@ describe.for(targets)('on $name', ({ options, skipReason }) => {
     },
   );
 
+  check('a value that was read before a store keeps what it read', () => {
+    const count = 67;
+    const [x, choices, table] = [buffer([count, 1]), buffer([count], 'int32'), buffer([4])];
+    const [doubled, looked, placed] = [buffer([count]), buffer([count]), buffer([count, 4])];
+    const clear = kernel('clear', [count], (i) => {
+      const total = sum([1], (k) => x.at(i, k).mul(2));
+      const choice = choices.at(i).clamp(4);
+      x.set([i, 0], 0);
+      choices.set([i], 0);
+      doubled.set([i], total);
+      looked.set([i], compute.log(compute.exp(table.at(choice))));
+      placed.set([i, choice], 1);
+    });
+    const values = Array.from({ length: count }, (_, i) => i % 4);
+    const program = run(
+      [clear],
+      [
+        [x, values],
+        [choices, values],
+        [table, [0, 1, 2, 3]],
+      ],
+    );
+    expect([...program.read(doubled)]).toEqual(values.map((it) => 2 * it));
+    expect(worstError(program.read(looked), values)).toBeLessThan(1e-5);
+    expect([...program.read(placed)]).toEqual(values.flatMap((it) => [0, 0, 0, 0].with(it, 1)));
+  });
+
+  check('the remainder of floats is exact', () => {
+    const values = Float32Array.from({ length: 21 }, (_, i) => (-3) ** i);
+    const [x, y] = [buffer([21]), buffer([21])];
+    const program = run([kernel('wrap', [21], (i) => y.set([i], x.at(i).mod(0.1)))], [[x, values]]);
+    expect(program.read(y)).toEqual(values.map((it) => it % Math.fround(0.1)));
+  });
+
+  check('no whole divisor stops the process', () => {
+    const [a, b, quotients, remainders] = [0, 1, 2, 3].map(() => buffer([3], 'int32'));
+    const divide = kernel('divide', [3], (i) => {
+      quotients.set([i], a.at(i).div(b.at(i)));
+      remainders.set([i], a.at(i).mod(b.at(i)));
+    });
+    const program = run(
+      [divide],
+      [
+        [a, [7, -(2 ** 31), -7]],
+        [b, [0, -1, 2]],
+      ],
+    );
+    expect([...program.read(quotients)]).toEqual([0, -(2 ** 31), -3]);
+    expect([...program.read(remainders)]).toEqual([0, 0, -1]);
+  });
+
+  check('a kernel can read over a thousand buffers', () => {
+    const [terms, total] = [Array.from({ length: 1030 }, () => buffer([])), buffer([])];
+    const add = kernel('add', [], () =>
+      total.set(
+        [],
+        terms.map((it) => it.at()).reduce((a, b) => a.add(b)),
+      ),
+    );
+    expect([
+      ...run(
+        [add],
+        terms.map((it) => [it, [2]]),
+      ).read(total),
+    ]).toEqual([2060]);
+  });
+
   check('a job that cannot fit in memory is refused with its size', () => {
     const huge = buffer([2 ** 20, 2 ** 20]);
     const fill = kernel('fill', huge.shape, (...at) => huge.set(at, 1));
@@ -217,11 +284,16 @@ describe.for(targets)('on $name', ({ options, skipReason }) => {
   });
 });
 
-test('a program refuses a wrong length, a temporary buffer, and use after disposal', () => {
+test('a program refuses a wrong length, a window, a temporary buffer, and use after disposal', () => {
   const [x, y] = [buffer([4]), temporary([4])];
   const program = build([kernel('copy', [4], (i) => y.set([i], x.at(i)))]);
   expect(() => program.write(x, [1, 2])).toThrow('A buffer of [4] was given 2 values.');
+  expect(() => program.read(x.window([1], [2]))).toThrow(/window/);
   expect(() => program.read(y)).toThrow(/temporary/);
   program.dispose();
   expect(() => program.run()).toThrow(/disposed/);
+});
+
+test.for([0, 1.1, NaN])('%d threads are refused', (threads) => {
+  expect(() => build([], { threads })).toThrow(`The number of threads is ${threads}.`);
 });

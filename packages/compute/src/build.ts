@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { codeHash } from '@siglab/core';
+import { codeHash, sizeOf } from '@siglab/core';
 import { cached } from './cache.ts';
 import { cudaTarget } from './cuda/target.ts';
 import { arrayTypes, type Buffer, type Storage } from './language/buffer.ts';
@@ -48,6 +48,8 @@ function load(target: Target, plan: Plan, lasting: readonly Storage[]): Program 
   const offsetOf = ({ storage, shape }: Buffer, length: number) => {
     const offset = offsets.get(storage);
     if (offset === undefined) throw new Error('This buffer is temporary, or no kernel uses it.');
+    if (sizeOf(shape) !== storage.size)
+      throw new Error('Read or write a whole buffer, not a window.');
     if (length === storage.size) return offset;
     throw new RangeError(`A buffer of [${shape.join()}] was given ${length} values.`);
   };

@@ -17,7 +17,7 @@ export interface Launch {
   readonly pointers: readonly Storage[];
 }
 
-/** Their offsets must fit the 4 KiB that a launch's arguments may take. */
+/** Their offsets fit 4 KiB of arguments. A single call with more needs CUDA 12.1. */
 const mostPointers = 960;
 
 function bySignature<Result>(compute: (kernel: Kernel) => Result): (kernel: Kernel) => Result {

@@ -78,9 +78,10 @@ function load(gpu: Gpu, plan: CudaPlan): Executable {
 function capture(gpu: Gpu, module: number, memory: number, { launches }: CudaPlan): number {
   const functions = launches.map(({ entry }) => gpu.findFunction(module, entry));
   // One block holds a launch's two arguments and, before them, the two pointers to them.
-  const block = new ArrayBuffer(4096);
+  const most = launches.reduce((count, { offsets }) => Math.max(count, offsets.length), 0);
+  const block = new ArrayBuffer(24 + 4 * most);
   const address = BigInt(koffi.address(block));
-  new BigUint64Array(block).set([address + 16n, address + 24n, BigInt(memory)]);
+  new BigUint64Array(block, 0, 3).set([address + 16n, address + 24n, BigInt(memory)]);
   gpu.beginCapture(gpu.stream, 0);
   launches.forEach(({ blocks, offsets }, i) => {
     new Uint32Array(block, 24).set(offsets);

@@ -4,7 +4,7 @@ import { axis, strideAlong, termsOf } from '../language/indexing.ts';
 import type { Statement, Write } from '../language/kernel.ts';
 import { constant } from '../language/operators.ts';
 import { substitution } from '../language/rewriting.ts';
-import { nodesOf, writesOf } from '../language/traversal.ts';
+import { nodesOf, outerReductions, writesOf } from '../language/traversal.ts';
 import { combined, identityOf, partsOf, type Reduction } from '../schedule/reductions.ts';
 import { halves, literal, operation, splat, typeName, type Value } from './syntax.ts';
 
@@ -31,13 +31,11 @@ export function emitBody(body: readonly Statement[], dialect: Dialect): string[]
 const laneOf = (...nodes: Expr[]) =>
   nodes.flatMap((node) => node.axes).find((axis) => axis.form.op === 'lane');
 
-const eachLane = (lane: Expr) =>
-  Array.from({ length: lane.extent }, (_, i) => substitution([[lane, constant(i, 'index')]]));
-
 class BodyWriter {
   readonly lines: string[] = [];
   /** The variables in sight, by the expression or the text that they hold; one map a block. */
   private readonly blocks = [new Map<Expr | string, Value>()];
+  private readonly kept = new Set<Expr>();
   private variables = 0;
 
   constructor(
@@ -49,6 +47,7 @@ class BodyWriter {
     for (const statement of body) {
       if (statement.kind === 'keep') {
         this.values(statement.values);
+        for (const node of statement.values) this.kept.add(node);
       } else if (statement.kind === 'store') {
         this.reduceTogether(statement.writes.map((write) => write.value));
         for (let done = 0; done < statement.writes.length;)
@@ -124,13 +123,27 @@ class BodyWriter {
       return this.isCollective(parts.over[0]) ? this.collective(parts) : this.values([node])[0];
     if (form.op === 'linear') return { text: `(${this.offset(node)})`, type, width };
     if (lane && (form.op === 'load' ? !isContiguous(args, lane) : args[0].type === 'index')) {
-      const elements = this.values(eachLane(lane).map((atLane) => atLane(node)));
+      const elements = this.values(this.byLane(node, lane));
       const text = `(${typeName({ type, width })}){${elements.map((it) => it.text).join(', ')}}`;
       return this.declareOnce({ text, type, width });
     }
     if (form.op === 'load') return this.load(form.storage, args, width);
     const operands = args.map((arg) => this.value(arg));
     return this.declareOnce({ text: operation(node, operands, width), type, width });
+  }
+
+  /** The node at each lane. What was kept comes from its vector, since memory may have changed. */
+  private byLane(node: Expr, lane: Expr): Expr[] {
+    const kept = nodesOf([node]).filter((it) => this.kept.has(it) && it.axes.includes(lane));
+    return Array.from({ length: lane.extent }, (_, i) => {
+      const atLane = substitution([[lane, constant(i, 'index')]]);
+      for (const it of kept) {
+        const vector = this.recall(it);
+        if (vector)
+          this.remember(atLane(it), { ...vector, text: `${vector.text}[${i}]`, width: 1 });
+      }
+      return atLane(node);
+    });
   }
 
   private nameOf(key: Storage | Expr): string {
@@ -197,9 +210,9 @@ class BodyWriter {
       const width = lane?.extent ?? 1;
       return this.line(`${this.element(storage, offset, width)} = ${splat(result, width)};`);
     }
-    eachLane(lane).forEach((atLane, i) => {
+    this.byLane(offset, lane).forEach((place, i) => {
       const element = result.width === 1 ? result.text : `${result.text}[${i}]`;
-      this.line(`${this.element(storage, atLane(offset), 1)} = ${element};`);
+      this.line(`${this.element(storage, place, 1)} = ${element};`);
     });
   }
 
@@ -223,6 +236,9 @@ class BodyWriter {
   }
 
   private reduceInLoop(over: readonly Expr[], group: ReadonlyMap<Expr, Reduction>): void {
+    // A reduction inside the loop that does not change with it, such as a softmax's peak, goes first.
+    const inner = outerReductions([...group.values()].map((parts) => parts.term));
+    this.values(inner.filter((it) => !it.axes.some((axis) => over.includes(axis))));
     const members = [...group].map(([node, parts]) => {
       const width = laneOf(node)?.extent ?? 1;
       const text = splat(this.value(identityOf(parts)), width);

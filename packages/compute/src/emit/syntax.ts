@@ -67,9 +67,9 @@ export function operation({ form, type }: Expr, operands: Value[], width: number
   if (form.op === 'clamp') {
     return `${a.text} < 0 ? 0 : ${a.text} < ${form.extent} ? ${a.text} : ${form.extent - 1}`;
   }
-  const symbol = infix[form.op];
-  if (!symbol)
-    return libraryCall(form.op + (type === 'float32' ? 'f' : ''), operands, result, width);
+  const op = form.op === 'mod' && type.startsWith('float') ? 'fmod' : form.op;
+  const symbol = infix[op];
+  if (!symbol) return libraryCall(op + (type === 'float32' ? 'f' : ''), operands, result, width);
   const text = `${a.text} ${symbol} ${b.text}`;
   if (type !== 'bool' || a.type === 'bool') return text;
   if (width === 1) return `-(${text})`;

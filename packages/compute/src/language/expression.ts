@@ -1,5 +1,5 @@
 import type { Storage } from './buffer.ts';
-import { apply, cast, clamp, constant, select } from './operators.ts';
+import { apply, cast, clamp, constant, divide, select } from './operators.ts';
 
 export type NumberType = 'float32' | 'float64' | 'int32';
 /** An `index` is a position in an array. Its bounds are known, so accesses are checked early. */
@@ -67,13 +67,13 @@ export class Expr {
   mul(other: Operand): Expr {
     return apply('mul', this, other);
   }
-  /** An index is divided by a constant and rounded down; an int32 is rounded towards zero. */
+  /** An index is divided by a constant and rounded down. An int32 rounds towards 0, and x / 0 is 0. */
   div(other: Operand): Expr {
-    return apply('div', this, other);
+    return divide('div', this, other);
   }
-  /** The remainder of `div`, for whole numbers. */
+  /** An index's remainder is never negative; any other has the sign of this value. */
   mod(other: Operand): Expr {
-    return apply('mod', this, other);
+    return divide('mod', this, other);
   }
   neg(): Expr {
     return this.mul(-1);

@@ -8,6 +8,15 @@ test.for([
   [(i) => y.set([i], x.at(i.add(1))), 'Index 0 runs from 1 to 8, outside a buffer of [8].'],
   [(i) => y.set([i], x.at(i, i)), 'A buffer of [8] was given 2 indices.'],
   [(i) => y.set([i], x.at(i).add(i)), 'Expected float32, but got index.'],
+  [
+    (i) =>
+      y.set(
+        [i],
+        sum([0], (j) => x.at(j)),
+      ),
+    'Each extent of [0] must be a whole number',
+  ],
+  [(i) => y.set([i], sum([8], (j) => j).as('float32')), 'type index cannot be reduced'],
   [(i) => y.set([i.mul(0.5)], 1), '0.5 is not an index.'],
   [
     (i) =>

@@ -2,7 +2,7 @@ import type { Storage } from './buffer.ts';
 import { type Combine, Expr } from './expression.ts';
 import { axis } from './indexing.ts';
 import { isAbsent, toExpr } from './operators.ts';
-import { nodesOf, writesOf } from './traversal.ts';
+import { nodesOf, readsAmong, writesOf } from './traversal.ts';
 
 export interface Write {
   readonly storage: Storage;
@@ -57,19 +57,17 @@ export function kernel(
   shape: readonly number[],
   describe: (...position: Expr[]) => void,
 ): Kernel {
-  const position = shape.map((extent) => axis(extent));
+  const position = gridOf(shape);
   const body = collect(() => describe(...position), false);
   const written = new Set(writesOf(body).map((write) => write.storage));
   return { name, axes: position.filter(isAxis), body: withoutNeedlessKeeps(body, written) };
 }
 
 function withoutNeedlessKeeps(body: readonly Statement[], written: Set<Storage>): Statement[] {
-  const isChanging = (node: Expr): boolean =>
-    node.form.op === 'load'
-      ? written.has(node.form.storage)
-      : node.form.op === 'reduce' && nodesOf(node.args).some(isChanging);
+  const canChange = (values: readonly Expr[]) =>
+    readsAmong(nodesOf(values)).some((read) => written.has(read.storage));
   return body
-    .filter((statement) => statement.kind !== 'keep' || statement.values.some(isChanging))
+    .filter((statement) => statement.kind !== 'keep' || canChange(statement.values))
     .map((statement) =>
       'body' in statement
         ? { ...statement, body: withoutNeedlessKeeps(statement.body, written) }
@@ -78,6 +76,11 @@ function withoutNeedlessKeeps(body: readonly Statement[], written: Set<Storage>)
 }
 
 const isAxis = (index: Expr) => index.value === undefined;
+
+function gridOf(shape: readonly number[]): Expr[] {
+  if (shape.every((it) => Number.isInteger(it) && it > 0)) return shape.map((it) => axis(it));
+  throw new RangeError(`Each extent of [${shape.join()}] must be a whole number from 1.`);
+}
 
 /** Repeats in order, so each pass sees the stores of the one before. */
 export function loop(count: number, describe: (counter: Expr) => void): void {
@@ -98,11 +101,14 @@ export function reduction(combine: Combine, over: readonly Expr[], term: Expr): 
 
 function reducer(combine: Combine) {
   return (shape: readonly number[], term: (...position: Expr[]) => Expr): Expr => {
-    const position = shape.map((extent) => axis(extent));
+    const position = gridOf(shape);
     let result: Expr | undefined;
     const statements = collect(() => (result = reduction(combine, position, term(...position))));
     if (!result || statements.some((statement) => statement.kind !== 'keep')) {
       throw new Error('The term of a reduction gives a value and stores nothing.');
+    }
+    if (result.type === 'bool' || result.type === 'index') {
+      throw new TypeError(`A term of type ${result.type} cannot be reduced. Convert it with as().`);
     }
     return recordRead(result);
   };

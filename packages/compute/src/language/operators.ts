@@ -7,7 +7,9 @@ export function constant(value: number, type: Type = 'float32'): Expr {
     throw new TypeError(`${value} is not an index. Convert the index with as('float32') first.`);
   }
   if (type === 'float32') value = Math.fround(value);
-  if (type === 'int32') value |= 0;
+  // Whole numbers wrap round, but an infinity stays beyond all others, since it stands for no limit.
+  if (type === 'int32')
+    value = value === Infinity ? 2 ** 31 - 1 : value === -Infinity ? -(2 ** 31) : value | 0;
   return new Expr(type, { op: 'constant', value });
 }
 
@@ -62,6 +64,15 @@ export function apply(op: Operator, first: Operand, second?: Operand): Expr {
   if (a.value === undefined || b.value === undefined) return new Expr(type, { op }, args);
   const fold = op === 'mul' && type === 'int32' ? Math.imul : folds[op];
   return constant(Number(fold(a.value, b.value)), type);
+}
+
+/** A processor traps on an int32 divisor of 0, and can on −1, so neither reaches it. */
+export function divide(op: 'div' | 'mod', a: Expr, b: Operand): Expr {
+  if (a.type !== 'int32') return apply(op, a, b);
+  const divisor = toExpr(b, 'int32');
+  const traps = divisor.equal(0).or(divisor.equal(-1));
+  const result = apply(op, a, select(traps, 1, divisor));
+  return op === 'div' ? select(traps, a.mul(divisor), result) : result;
 }
 
 function withoutIdentity(op: Operator, a: Expr, b: Expr): Expr | undefined {

@@ -33,7 +33,7 @@ export function scheduleForProcessor(
   const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers);
   if (!vectorAxis) {
     const chains = sizeOf([...spans.values()]) > 2 ? 1 : 4;
-    const isInnermost = (node: Expr) => nodesOf([node]).filter(isReduction).length === 1;
+    const isInnermost = (node: Expr) => isReduction(node) && !nodesOf(node.args).some(isReduction);
     body = rewriteBody(body, [
       bottomUp((node) => (isInnermost(node) ? vectorised(node, lanes, chains) : node)),
     ]);

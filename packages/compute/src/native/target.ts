@@ -35,6 +35,9 @@ export const vectorBits = (): VectorBits => widestUnit(findToolchain().processor
 /** This processor, through its C compiler. */
 export function nativeTarget(options: BuildOptions): Target<NativePlan> {
   const { threads = availableParallelism(), batch = [] } = options;
+  if (!Number.isInteger(threads) || threads < 1) {
+    throw new BadInputError(`The number of threads is ${threads}. Use a whole number from 1.`);
+  }
   const toolchain = findToolchain();
   const unit = widestUnit(toolchain.processorHas, options.vectorBits);
   return {

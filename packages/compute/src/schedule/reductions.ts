@@ -24,8 +24,7 @@ export function combined(combine: Combine, values: readonly Expr[]): Expr {
 }
 
 export function identityOf({ combine, term: { type } }: Reduction): Expr {
-  const [least, most] = type === 'int32' ? [-(2 ** 31), 2 ** 31 - 1] : [-Infinity, Infinity];
-  return constant({ add: 0, max: least, min: most }[combine], type);
+  return constant({ add: 0, max: -Infinity, min: Infinity }[combine], type);
 }
 
 /** Every position of a small grid, as constants. */

@@ -18,9 +18,7 @@ export function soleReductionOf({
   if (statement?.kind !== 'store' || others.length > 0) return undefined;
   const [node, ...more] = outerReductions(statement.writes.map((write) => write.value));
   const parts = node && partsOf(node);
-  return parts && more.length === 0 && node.type !== 'bool' && node.type !== 'index'
-    ? { ...parts, node }
-    : undefined;
+  return parts && more.length === 0 ? { ...parts, node } : undefined;
 }
 
 export interface Split {
