@@ -1,7 +1,9 @@
 import { registerDilatedGradients } from './gradients/dilated.ts';
+import { registerImageGradients } from './gradients/images.ts';
 import { registerMendedGradients } from './gradients/mended.ts';
 
 registerDilatedGradients();
+registerImageGradients();
 registerMendedGradients();
 
 export * from './compiler/index.ts';

@@ -5,6 +5,7 @@ import { expectClose, randomArray, targets } from './oracle.test-support.ts';
 
 const { compile, tf } = nn;
 const array = (...values) => ({ shape: [values.length], values: Float32Array.from(values) });
+const run = (f, ...inputs) => compile((_, ...x) => ({ output: f(...x) }), {}).run(...inputs);
 
 function objective(scope, { images, labels }) {
   let x = nn.conv2d(scope.child('stem'), images, { channels: 11, kernel: 3, bias: false });
@@ -95,9 +96,7 @@ test('steps that differ only in a constant or an attribute do not share a cached
     (x) => x.clipByValue(-Infinity, 0),
     (x) => x.clipByValue(0, Infinity),
   ];
-  const results = functions.map((f) => [
-    ...compile((_, x) => ({ output: f(x) }), {}).run(array(-4, 4)).values,
-  ]);
+  const results = functions.map((f) => [...run(f, array(-4, 4)).values]);
   expect(results).toEqual([
     [-8, 8],
     [-12, 12],
@@ -110,6 +109,53 @@ test('steps that differ only in a constant or an attribute do not share a cached
     [-4, 0],
     [0, 4],
   ]);
+});
+
+test('calls that differ only in which argument is which, or in its form, are not merged', () => {
+  const pairs = (x) => [
+    [x.sum([]), x.sum()],
+    [tf.batchNorm(x, [0], [1], x, undefined, 0), tf.batchNorm(x, [0], [1], undefined, x, 0)],
+    [tf.split(x, 2), tf.split(x, [2])],
+  ];
+  expect(run(pairs, array(3, 4))).toEqual(nn.toArrays(pairs(tf.tensor1d([3, 4]))));
+});
+
+test('a tensor from outside is read once, however often the step uses it', () => {
+  const outside = tf.tensor1d([1, 2]);
+  const read = vi.spyOn(tf.engine(), 'readSync');
+  expect(run((x) => x.add(outside).mul(outside).sub(outside), array(3, 4))).toEqual(array(3, 10));
+  expect(read.mock.calls.filter(([id]) => id === outside.dataId)).toHaveLength(1);
+  read.mockRestore();
+});
+
+test('a tensor that was computed in an earlier trace is refused', () => {
+  let kept;
+  const scaled = (x) => x.mul((kept ??= tf.keep(tf.tensor1d([1, 2]).square())));
+  expect(run(scaled, array(3, 4))).toEqual(array(3, 16));
+  expect(() => run(scaled, array(3))).toThrow('computed in an earlier trace');
+});
+
+test('a trace inside a step leaves the step whole', () => {
+  const nesting = (x) => {
+    const doubled = x.mul(2);
+    nn.withoutComputing(() => tf.ones([2]).square());
+    return doubled.add(x);
+  };
+  expect(run(nesting, array(3, 4))).toEqual(array(9, 12));
+});
+
+test('shapes that do not broadcast are refused, even where the memory is there', () => {
+  expect(() => run((x) => x.slice(0, 2).add(x), array(1, 2, 3))).toThrow('could not be broadcast');
+});
+
+test('doubles go in as floats, and not as integers', () => {
+  const doubles = { shape: [2], values: Float64Array.of(0.25, 1.5) };
+  expect(run((x) => x.mul(2), doubles)).toEqual(array(0.5, 3));
+});
+
+test('a recurrence of thousands of elementwise steps compiles', () => {
+  const counted = (x) => Array.from({ length: 5000 }).reduce((total) => total.add(x), x);
+  expect(run(counted, array(1, 2))).toEqual(array(5001, 10002));
 });
 
 test('a step with an operation that does not compile still runs, and the warning names it', () => {
@@ -127,7 +173,7 @@ test.for([
 ])(
   '%s, which a trace would freeze, is an error that leaves TensorFlow.js usable',
   ([, f, message]) => {
-    expect(() => compile((_, x) => ({ output: f(x) }), {}).run(array(1, 2))).toThrow(message);
+    expect(() => run(f, array(1, 2))).toThrow(message);
     expect(tf.add(1, 2).arraySync()).toBe(3);
   },
 );

@@ -24,10 +24,15 @@ interface Demand {
   contiguous: boolean;
   /** Operations that are already computed more than once on the way from here to the sites. */
   recomputed: number;
+  /** How long a chain of operations waits for this node in one kernel. */
+  depth: number;
 }
 
 /** A short chain on one large input is cheaper to compute again than to write and read back. */
 const mostRecomputed = 8;
+/** An unrolled recurrence is cut at this depth, or its one expression would overflow the stack. */
+const deepest = 512;
+const depthOf = (node: Node) => (node.kind === 'map' && node.costly ? 16 : 1);
 
 /** The nodes that the results depend on, inputs first. */
 export function liveNodes(results: readonly Node[]): Node[] {
@@ -52,6 +57,7 @@ export function placeNodes(nodes: readonly Node[], results: readonly Node[]): Ma
       stored: false,
       contiguous: false,
       recomputed: 0,
+      depth: 0,
     };
     demands.set(node, demand);
     return demand;
@@ -75,6 +81,7 @@ export function placeNodes(nodes: readonly Node[], results: readonly Node[]): Ma
     node.inputs.forEach((input, index) => {
       const onInput = demandOn(input);
       onInput.recomputed = Math.max(onInput.recomputed, recomputed);
+      if (isInline) onInput.depth = Math.max(onInput.depth, demand.depth + depthOf(node));
       if (placement.kind === 'alias') onInput.contiguous = true;
       else if (node.kind === 'contract' || node.kind === 'blocks') onInput.stored = true;
       else if (node.kind === 'pieces') onInput.homes.push({ of: node, index });
@@ -95,7 +102,8 @@ function place(node: Node, demand: Demand): Placement {
   return { kind: !demand.stored && canInline(node, demand) ? 'inline' : 'own' };
 }
 
-function canInline(node: Node, { sites, recomputed }: Demand): boolean {
+function canInline(node: Node, { sites, recomputed, depth }: Demand): boolean {
+  if (depth > deepest) return false;
   if (node.kind === 'view' || node.kind === 'reshape' || node.inputs.length === 0) return true;
   const [site, ...others] = sites;
   if (node.kind === 'pieces' || node.kind === 'blocks') return false;

@@ -1,6 +1,7 @@
 /** A traced step: each tensor is a node that says how one of its elements comes from its inputs. */
 import { type Buffer, constant, type Expr, linear, stridesOf } from '@siglab/compute';
 import { type NdArray, sizeOf } from '@siglab/core';
+import { tf } from '../tensorflow.ts';
 
 export type DType = 'float32' | 'int32' | 'bool';
 export type Shape = readonly number[];
@@ -124,11 +125,8 @@ export function broadcast(x: Node, shape: Shape): Node {
   });
 }
 
-function commonShape(shapes: readonly Shape[]): number[] {
-  const rank = Math.max(0, ...shapes.map((shape) => shape.length));
-  return Array.from({ length: rank }, (_, i) =>
-    Math.max(...shapes.map((shape) => shape.at(i - rank) ?? 1)),
-  );
+function commonShape(shapes: readonly Shape[]): Shape {
+  return shapes.reduce((a, b) => tf.backend_util.assertAndGetBroadcastShape([...a], [...b]), []);
 }
 
 /** An elementwise function, with broadcasting. It is computed before its inputs are repeated. */

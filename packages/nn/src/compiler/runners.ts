@@ -53,7 +53,7 @@ export function compiledRunner(
     node('input', array.shape, dtypeOf(array), [], { kind: 'source' });
   const [state, inputs] = [stateArrays.map(toSource), inputArrays.map(toSource)];
   const { next, outputs, transcript } = trace((transcript) => {
-    transcript.record(`start with ${state.length}`, [...state, ...inputs]);
+    transcript.record(`start with ${state.length}`, [], [...state, ...inputs]);
     const result = step(state.map(tensorOf), inputs.map(tensorOf));
     const [next, outputs] = [result.state.map(nodeOf), result.outputs.map(nodeOf)];
     transcript.record('end', [...next, ...outputs]);

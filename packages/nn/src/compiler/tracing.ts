@@ -6,6 +6,7 @@ import { Transcript } from './transcript.ts';
 
 const backendName = 'siglab-trace';
 const nodes = new WeakMap<object, Node>();
+let constants = new WeakMap<tf.TensorInfo, Node>();
 let transcript = new Transcript();
 
 function constantNode(values: tf.backend_util.BackendValues, shape: Shape, type: string): Node {
@@ -31,10 +32,11 @@ export function nodeOf(tensor: tf.TensorInfo): Node {
   if (tensor instanceof tf.Variable) {
     throw new Error('A compiled step cannot use a tf.Variable. Keep what changes in its state.');
   }
-  return (
-    nodes.get(tensor.dataId) ??
-    constantNode(tf.engine().readSync(tensor.dataId), tensor.shape, tensor.dtype)
-  );
+  const known = nodes.get(tensor.dataId) ?? constants.get(tensor);
+  if (known) return known;
+  const made = constantNode(tf.engine().readSync(tensor.dataId), tensor.shape, tensor.dtype);
+  constants.set(tensor, made);
+  return made;
 }
 
 class TraceBackend extends tf.KernelBackend {
@@ -55,6 +57,10 @@ class TraceBackend extends tf.KernelBackend {
   override dispose() {}
 }
 
+/** JSON alone would write NaN and both infinities as null. */
+const withAllNumbers = (_key: string, value: unknown) =>
+  typeof value === 'number' ? String(value) : value;
+
 function register(): void {
   tf.registerBackend(backendName, () => new TraceBackend(), -1);
   for (const { kernelName: name } of tf.getKernelsForBackend('cpu')) {
@@ -64,11 +70,11 @@ function register(): void {
         it ? [[key, nodeOf(it)] as const] : [],
       );
       const inputs = Object.fromEntries(given);
-      const key = name + Object.entries(attributes ?? {}).join();
+      const key = JSON.stringify([name, attributes, Object.keys(inputs)], withAllNumbers);
       const result = once(key, Object.values(inputs), () =>
         operations[name]({ name, inputs, attributes }),
       );
-      transcript.record(key + Object.keys(inputs).join(), Object.values(inputs), [result].flat());
+      transcript.record(key, Object.values(inputs), [result].flat());
       return Array.isArray(result) ? result.map(describe) : describe(result);
     };
     tf.registerKernel({ kernelName: name, backendName, kernelFunc });
@@ -98,6 +104,8 @@ const spreadingGradients = [tf.Sum, tf.Mean].map((kernelName): tf.GradConfig => 
 export function trace<Result>(work: (transcript: Transcript) => Result): Result {
   tf.backend();
   const [previous, { random }] = [tf.getBackend(), Math];
+  const outer = { transcript, constants };
+  [transcript, constants] = [new Transcript(), new WeakMap()];
   // Switching between backends that start synchronously takes effect at once.
   void tf.setBackend(backendName);
   Math.random = refuseRandomNumbers;
@@ -110,7 +118,7 @@ export function trace<Result>(work: (transcript: Transcript) => Result): Result 
     tf.engine().endScope();
     stockGradients.forEach(tf.registerGradient);
     Math.random = random;
-    transcript = new Transcript();
+    ({ transcript, constants } = outer);
     void tf.setBackend(previous);
   }
 }

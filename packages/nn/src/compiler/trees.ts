@@ -36,7 +36,9 @@ function isHostLeaf(node: unknown): node is NdArray | number {
 }
 
 function asArray(leaf: NdArray | number): NdArray {
-  return typeof leaf === 'number' ? { shape: [], values: Float32Array.of(leaf) } : leaf;
+  if (typeof leaf === 'number') return { shape: [], values: Float32Array.of(leaf) };
+  const { shape, values } = leaf;
+  return values instanceof Float64Array ? { shape, values: Float32Array.from(values) } : leaf;
 }
 
 const isTensor = (node: unknown) => node instanceof tf.Tensor;

@@ -40,6 +40,21 @@ test.for([
   ],
   ['einsum with a lone axis', [[3, 4]], (x) => tf.einsum('ij->i', x)],
   ['cumsum', [[3, 3]], (x) => x.cumsum(0, true)],
+  ['an average at the edge', [[2, 5, 4, 2]], (x) => tf.avgPool(x, [3, 2], [2, 1], 'same')],
+  ...['reflect', 'symmetric'].map((mode) => [
+    `${mode} padding`,
+    [[4, 5]],
+    (x) =>
+      x.mirrorPad(
+        [
+          [1, 2],
+          [3, 0],
+        ],
+        mode,
+      ),
+  ]),
+  ['a strided slice', [[7, 6, 3]], (x) => tf.stridedSlice(x, [1, 5, 1], [7, 0, 2], [3, -2, 1])],
+  ['depthToSpace', [[2, 3, 2, 8]], (x) => tf.depthToSpace(x, 2)],
   ['a whole enlargement', [[3, 3, 2, 2]], (x) => tf.image.resizeNearestNeighbor(x, [6, 4])],
   ['an uneven enlargement', [[3, 3, 2, 2]], (x) => tf.image.resizeNearestNeighbor(x, [7, 5])],
 ])('the gradient of %s agrees with finite differences', ([, shapes, f]) => {

@@ -44,18 +44,13 @@ function sign(x: Expr): Expr {
 
 /** The quotient rounded down and a remainder with the divisor's sign. */
 function floorDivision(a: Expr, b: Expr): [Expr, Expr] {
-  if (a.type === 'float32') {
-    const quotient = math.floor(a.div(b));
-    return [quotient, a.sub(quotient.mul(b))];
-  }
-  // A processor traps on these two divisors, where TensorFlow.js just gives a number.
-  const divisor = select(b.equal(0).or(b.equal(-1)), 1, b);
-  const remainder = a.mod(divisor);
-  const isOver = remainder.notEqual(0).and(remainder.xor(divisor).less(0));
-  const quotient = a.div(divisor).sub(isOver.as('int32'));
+  const isFloat = a.type === 'float32';
+  const remainder = a.mod(b);
+  const signsDiffer = isFloat ? remainder.less(0).xor(b.less(0)) : remainder.xor(b).less(0);
+  const isOver = remainder.notEqual(0).and(signsDiffer);
   return [
-    select(divisor.equal(b), quotient, a.mul(b)),
-    select(isOver, remainder.add(divisor), remainder),
+    isFloat ? math.floor(a.div(b)) : a.div(b).sub(isOver.as('int32')),
+    select(isOver, remainder.add(b), remainder),
   ];
 }
 
@@ -72,6 +67,12 @@ function power(base: Expr, exponent: Expr): Expr {
 
 export function cast(x: Node, dtype: DType): Node {
   return x.dtype === dtype ? x : map('Cast', dtype, [x], (value) => value.as(dtype));
+}
+
+/** Integers if all the nodes hold integers or booleans, and floats otherwise. */
+export function asNumbers(nodes: readonly Node[]): Node[] {
+  const dtype = nodes.some((it) => it.dtype === 'float32') ? 'float32' : 'int32';
+  return nodes.map((it) => cast(it, dtype));
 }
 
 export const elementwiseOperations: Operations = {

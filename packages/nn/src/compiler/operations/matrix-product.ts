@@ -1,6 +1,7 @@
 import { type Buffer, type Expr, sum } from '@siglab/compute';
 import { tf } from '../../tensorflow.ts';
 import { type Node, node, transpose } from '../graph.ts';
+import { asNumbers } from './elementwise.ts';
 import type { Call } from './operation.ts';
 
 /** Too few outputs to fill a vector: the sum runs along the lanes, and its axis must come last. */
@@ -49,7 +50,7 @@ export function matrixProduct({ name, inputs, attributes }: Call<tf.BatchMatMulA
 }
 
 export function einsum({ name, inputs, attributes }: Call<tf.EinsumAttrs>): Node {
-  const operands = Object.values(inputs);
+  const operands = asNumbers(Object.values(inputs));
   const { allDims, summedDims, idDims } = tf.backend_util.decodeEinsumEquation(
     attributes.equation,
     operands.length,

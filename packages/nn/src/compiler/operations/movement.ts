@@ -12,18 +12,34 @@ import {
   node,
   pad,
   reshape,
+  type Shape,
   slice,
   supportedType,
   transpose,
   Unsupported,
   view,
 } from '../graph.ts';
+import { cast } from './elementwise.ts';
 import type { Call, Operations } from './operation.ts';
 
 const axisOf = (axis: number, rank: number) => (axis < 0 ? axis + rank : axis);
 
 function withAxis(x: Node, axis: number): Node {
   return reshape(x, x.shape.toSpliced(axisOf(axis, x.shape.length + 1), 0, 1));
+}
+
+/** The result has the type of the first part. */
+function join(parts: readonly Node[], along: number): Node {
+  const [{ shape, dtype }] = parts;
+  const axis = axisOf(along, shape.length);
+  tf.backend_util.assertParamsConsistent(
+    parts.map((part) => [...part.shape]),
+    axis,
+  );
+  return concatenate(
+    parts.map((part) => cast(part, dtype)),
+    axis,
+  );
 }
 
 function split(x: Node, axis: number, lengths: readonly number[]): Node[] {
@@ -51,9 +67,10 @@ function tile({ inputs: { x }, attributes: { reps } }: Call<tf.TileAttrs>): Node
   );
 }
 
-function stridedSlice({ inputs: { x }, attributes: it }: Call<tf.StridedSliceAttrs>): Node {
+/** What a strided slice takes along each axis, and its shape once axes are added and dropped. */
+export function stridedRange(whole: Shape, it: tf.StridedSliceAttrs) {
   const { begin, end, strides, finalShape } = tf.slice_util.sliceInfo(
-    [...x.shape],
+    [...whole],
     it.begin,
     it.end,
     it.strides,
@@ -63,7 +80,12 @@ function stridedSlice({ inputs: { x }, attributes: it }: Call<tf.StridedSliceAtt
     it.newAxisMask,
     it.shrinkAxisMask,
   );
-  const shape = x.shape.map((_, i) => Math.max(0, Math.ceil((end[i] - begin[i]) / strides[i])));
+  const shape = whole.map((_, i) => Math.max(0, Math.ceil((end[i] - begin[i]) / strides[i])));
+  return { begin, strides, shape, finalShape };
+}
+
+function stridedSlice({ inputs: { x }, attributes }: Call<tf.StridedSliceAttrs>): Node {
+  const { begin, strides, shape, finalShape } = stridedRange(x.shape, attributes);
   return reshape(slice(x, begin, shape, strides), finalShape);
 }
 
@@ -175,24 +197,13 @@ export const movementOperations: Operations = {
     );
   },
   Tile: tile,
-  Concat: ({ inputs, attributes }: Call<tf.ConcatAttrs>) => {
-    const parts = Object.values(inputs);
-    const axis = axisOf(attributes.axis, parts[0].shape.length);
-    tf.backend_util.assertParamsConsistent(
-      parts.map((part) => [...part.shape]),
+  Concat: ({ inputs, attributes }: Call<tf.ConcatAttrs>) =>
+    join(Object.values(inputs), attributes.axis),
+  Pack: ({ inputs, attributes: { axis } }: Call<tf.PackAttrs>) =>
+    join(
+      Object.values(inputs).map((part) => withAxis(part, axis)),
       axis,
-    );
-    return concatenate(parts, axis);
-  },
-  Pack: ({ inputs, attributes }: Call<tf.PackAttrs>) => {
-    const parts = Object.values(inputs).map((part) => withAxis(part, attributes.axis));
-    const axis = axisOf(attributes.axis, parts[0].shape.length);
-    tf.backend_util.assertParamsConsistent(
-      parts.map((part) => [...part.shape]),
-      axis,
-    );
-    return concatenate(parts, axis);
-  },
+    ),
   Unpack: ({ inputs: { value }, attributes }: Call<tf.UnpackAttrs>) => {
     const axis = axisOf(attributes.axis, value.shape.length);
     const rows = split(value, axis, Array<number>(value.shape[axis]).fill(1));

@@ -57,6 +57,12 @@ const groups = {
     div: [pair, (a, b) => a.div(positive(b))],
     pow: [pair, (a, b) => positive(a).pow(b).add(a.pow(3))],
     mod: [pair, (a, b) => a.mod(positive(b)), false],
+    'mod of large numbers': [
+      row,
+      (x) => tf.stack([0.1, -3].map((by) => x.mul(1e7).mod(by))),
+      false,
+    ],
+    'integers clipped on one side': [row, (x) => integers(x).clipByValue(0, Infinity), false],
     'integer division': [
       [...row, ...row],
       (a, b) => {
@@ -128,17 +134,12 @@ const groups = {
     transpose: [[image], (x) => x.transpose([3, 0, 2, 1]).sin()],
     expandDims: [row, (x) => x.expandDims(1).clone().squeeze()],
     slice: [[image], (x) => x.slice([1, 2, 0, 3], [3, -1, 5, 11])],
-    stridedSlice: [
-      [image],
-      (x) => tf.stridedSlice(x, [0, 8, 1, 2], [5, 0, 6, 3], [1, -3, 2, 1]),
-      false,
-    ],
+    stridedSlice: [[image], (x) => tf.stridedSlice(x, [0, 8, 1, 2], [5, 0, 6, 3], [1, -3, 2, 1])],
     'stridedSlice with masks': [
       [image],
       (x) => tf.stridedSlice(x, [1, 2, 1, 2], [2, 4, 6, 3], [1, 1, 1, 1], 1, 1, 0, 0, 8),
-      false,
     ],
-    depthToSpace: [[[5, 3, 2, 12]], (x) => tf.depthToSpace(x, 2), false],
+    depthToSpace: [[[5, 3, 2, 12]], (x) => tf.depthToSpace(x, 2)],
     reverse: [[image], (x) => x.reverse([1, 3])],
     tile: [[[5, 3, 4]], (x) => x.tile([1, 2, 3])],
     broadcastTo: [[[5, 1, 4]], (x) => x.broadcastTo([5, 3, 4])],
@@ -298,6 +299,16 @@ const groups = {
       (x, w) => tf.depthwiseConv2d(x, w, 1, 'same', 'NHWC', [4, 1]),
       false,
     ],
+  },
+  'mixed types': {
+    'extremes of booleans': [
+      row,
+      (x) =>
+        tf.stack(['max', 'min', 'argMax', 'argMin'].map((name) => x.greater(0)[name](0).toInt())),
+      false,
+    ],
+    concat: [row, (x) => tf.concat([x, integers(x)]), false],
+    einsum: [row, (x) => tf.einsum('ij,ij->i', integers(x), x), false],
   },
   pooling: {
     ...Object.fromEntries(

@@ -123,7 +123,7 @@ function averagePool({ name, inputs: { x }, attributes }: Call<tf.AvgPoolAttrs>)
   );
 }
 
-/** Divides by the whole window even at an edge, as stock TensorFlow.js does. */
+/** Divides by the whole window even at an edge, as the stock kernel does. Its caller makes up for it. */
 function averagePoolGradient({
   name,
   inputs: { dy, input },

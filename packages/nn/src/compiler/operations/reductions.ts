@@ -12,7 +12,7 @@ import {
 import { sizeOf } from '@siglab/core';
 import { tf } from '../../tensorflow.ts';
 import { type DType, map, type Node, node, reshape } from '../graph.ts';
-import { cast } from './elementwise.ts';
+import { asNumbers, cast } from './elementwise.ts';
 import type { Call, Operations } from './operation.ts';
 
 type Reducer = (shape: readonly number[], term: (...position: Expr[]) => Expr) => Expr;
@@ -51,9 +51,8 @@ function reduction(lower: (name: string, x: Node, axes: number[]) => Node) {
   };
 }
 
-const plain = (reducer: Reducer) => reduction((name, x, axes) => reduce(name, x, axes, reducer));
-const logical = (reducer: Reducer) =>
-  reduction((name, x, axes) => cast(reduce(name, cast(x, 'int32'), axes, reducer), 'bool'));
+const plain = (reducer: Reducer) =>
+  reduction((name, x, axes) => cast(reduce(name, asNumbers([x])[0], axes, reducer), x.dtype));
 
 const mean: Reducer = (shape, term) => sum(shape, term).div(sizeOf(shape));
 
@@ -64,7 +63,8 @@ export const firstWhere: Reducer = (shape, test) =>
   );
 
 function positionOf(reducer: Reducer) {
-  return reduction((name, x, axes) => {
+  return reduction((name, given, axes) => {
+    const [x] = asNumbers([given]);
     const isBest = map(name, 'bool', [x, reduce(name, x, axes, reducer)], (a, b) => a.equal(b));
     return reduce(name, isBest, axes, firstWhere, 'int32');
   });
@@ -88,7 +88,7 @@ function runningSum({
   inputs,
   attributes: { axis, exclusive, reverse },
 }: Call<tf.CumsumAttrs>): Node {
-  const x = inputs.x.dtype === 'bool' ? cast(inputs.x, 'int32') : inputs.x;
+  const [x] = asNumbers([inputs.x]);
   const [along] = tf.util.parseAxisParam(axis, [...x.shape]);
   const length = x.shape[along];
   return node(name, x.shape, x.dtype, [x], {
@@ -110,8 +110,8 @@ export const reductionOperations: Operations = {
   Mean: reduction((name, x, axes) => reduce(name, cast(x, 'float32'), axes, mean)),
   Max: plain(maximum),
   Min: plain(minimum),
-  All: logical(minimum),
-  Any: logical(maximum),
+  All: plain(minimum),
+  Any: plain(maximum),
   ArgMax: positionOf(maximum),
   ArgMin: positionOf(minimum),
   Softmax: softmax,
