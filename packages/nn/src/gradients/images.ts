@@ -1,6 +1,6 @@
 /** Gradients of operations on images and signals that stock TensorFlow.js lacks or gets wrong. */
 import { stridedRange } from '../compiler/operations/movement.ts';
-import { shape4, slidesOf } from '../compiler/operations/slides.ts';
+import { poolGeometry, slidesOf } from '../compiler/operations/slides.ts';
 import { tf } from '../tensorflow.ts';
 
 /** Registers the gradient of a kernel by its one input, `x`. */
@@ -78,15 +78,7 @@ function ofDepthToSpace(
 function mendAveragePool(): void {
   const stock = tf.getGradient(tf.AvgPool);
   register(tf.AvgPool, (dy, x, attributes: tf.AvgPoolAttrs) => {
-    const { filterSize, strides, pad, dimRoundingMode } = attributes;
-    const info = tf.backend_util.computePool2DInfo(
-      shape4(x.shape),
-      filterSize,
-      strides,
-      1,
-      pad,
-      dimRoundingMode,
-    );
+    const info = poolGeometry(x.shape, attributes);
     const [down, across] = slidesOf(info).map(({ inputs, outputs, taps, stride, before }) =>
       Array.from({ length: outputs }, (_, i) => {
         const start = i * stride - before;

@@ -1,9 +1,9 @@
 /** Pooling, its gradients, and upsampling. Images are [batch, height, width, channels]. */
 import { type Buffer, type Expr, maximum, select, sum } from '@siglab/compute';
-import { tf } from '../../tensorflow.ts';
+import type { tf } from '../../tensorflow.ts';
 import { type Node, node, type Shape, Unsupported, view } from '../graph.ts';
 import type { Call, Operations } from './operation.ts';
-import { positionUnder, shape4, type Slide, slidesOf } from './slides.ts';
+import { poolGeometry, positionUnder, type Slide, slidesOf } from './slides.ts';
 import { firstWhere } from './reductions.ts';
 
 type Position = readonly Expr[];
@@ -13,15 +13,8 @@ class Pool {
   readonly taps: Shape;
   private readonly slides: Slide[];
 
-  constructor(x: Node, { filterSize, strides, pad, dimRoundingMode }: tf.MaxPoolAttrs) {
-    const info = tf.backend_util.computePool2DInfo(
-      shape4(x.shape),
-      filterSize,
-      strides,
-      1,
-      pad,
-      dimRoundingMode,
-    );
+  constructor(x: Node, attributes: tf.MaxPoolAttrs) {
+    const info = poolGeometry(x.shape, attributes);
     this.shape = info.outShape;
     this.slides = slidesOf(info);
     this.taps = this.slides.map((slide) => slide.taps);

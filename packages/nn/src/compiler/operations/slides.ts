@@ -1,5 +1,5 @@
 import type { Expr } from '@siglab/compute';
-import type { tf } from '../../tensorflow.ts';
+import { tf } from '../../tensorflow.ts';
 import { type Shape, Unsupported } from '../graph.ts';
 
 /** How a filter slides along one axis: output o and tap t read o · stride + t · dilation − before. */
@@ -22,6 +22,18 @@ export function slidesOf(info: tf.backend_util.Conv2DInfo): Slide[] {
     dilation: info[`dilation${side}`],
     before: side === 'Height' ? info.padInfo.top : info.padInfo.left,
   }));
+}
+
+export function poolGeometry(image: Shape, attributes: tf.MaxPoolAttrs) {
+  const { filterSize, strides, pad, dimRoundingMode } = attributes;
+  return tf.backend_util.computePool2DInfo(
+    shape4(image),
+    filterSize,
+    strides,
+    1,
+    pad,
+    dimRoundingMode,
+  );
 }
 
 export const positionUnder = ({ stride, dilation, before }: Slide, output: Expr, tap: Expr) =>
