@@ -8,6 +8,7 @@ import {
   parametersOf,
   rootsOf,
   signatureOf,
+  statementsOf,
 } from '../language/traversal.ts';
 import { partsOf } from '../schedule/reductions.ts';
 import { groupSizeOf } from './examples.ts';
@@ -31,11 +32,13 @@ export interface Dispatch {
 const leastTaskWork = 1 << 14;
 const leastThreadWork = 1 << 19;
 
+/** Roughly how many elements a kernel goes through. */
 function workOf({ axes, body }: Kernel): number {
   const terms = outerReductions(rootsOf(body)).map((it) =>
     sizeOf(extentsOf(partsOf(it)?.over ?? [])),
   );
-  return sizeOf(extentsOf(axes)) * Math.max(1, ...terms);
+  const passes = statementsOf(body).map((it) => (it.kind === 'loop' ? it.counter.extent : 1));
+  return sizeOf(extentsOf(axes)) * Math.max(1, ...terms) * sizeOf(passes);
 }
 
 export function dispatchOf(stages: readonly Stage[], unit: VectorUnit, threads: number): Dispatch {
