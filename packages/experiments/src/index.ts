@@ -4,7 +4,7 @@ export { type Executor, type ExecutorOptions, withExecutor } from './executors/e
 export { runArrayTask } from './executors/slurm/array-task.ts';
 export { serveJobs } from './executors/worker.ts';
 export type { Monitor, TrialMonitor, TrialRequest } from './runner.ts';
-export { describeSettings, isGroup, mergeSettings, type SettingDescription } from './settings.ts';
+export { describeSettings, mergeSettings, type SettingDescription } from './settings.ts';
 export { studies, studyNamed } from './studies/index.ts';
 export {
   defineStudy,

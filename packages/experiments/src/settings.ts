@@ -1,4 +1,5 @@
 import { BadInputError } from '@siglab/core';
+import { isGroup } from '@siglab/tracking';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import type { Study } from './study.ts';
@@ -117,8 +118,4 @@ function place(group: Record<string, unknown>, [name, ...rest]: string[], value:
 
 export function valueAt(tree: unknown, path: string[]): unknown {
   return path.reduce((node, name) => (isGroup(node) ? node[name] : undefined), tree);
-}
-
-export function isGroup(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,12 @@
 export { toDocument } from './json.ts';
-export { formatSettings } from './numbers.ts';
+export { counted, formatSettings } from './numbers.ts';
 export { toPage } from './page.ts';
-export { collectResults, type ResultRow, type Results, type ResultTable } from './results.ts';
-export { aligned, toText } from './terminal.ts';
+export {
+  collectResults,
+  pairingOf,
+  type ResultRow,
+  type Results,
+  type ResultTable,
+} from './results.ts';
+export { aligned, printable, toText } from './terminal.ts';
 export { failuresOf } from './wording.ts';

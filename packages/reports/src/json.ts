@@ -1,4 +1,4 @@
-import type { Run } from '@siglab/tracking';
+import { isSameMachineType, type Run } from '@siglab/tracking';
 import {
   distinct,
   partsOf,
@@ -26,7 +26,7 @@ export function toDocument(results: Results) {
     threads: first?.threads,
     code: first && { version: first.code.version, hash: first.code.hash, git: first.code.git },
     machine: first?.machine,
-    tables: tables.map(tableDocument),
+    tables: tables.map((table) => tableDocument(table, first?.machine)),
     claims: tables.flatMap((table) =>
       table.claims.map((claim) => ({
         study: table.study,
@@ -39,7 +39,7 @@ export function toDocument(results: Results) {
   };
 }
 
-function tableDocument(table: ResultTable) {
+function tableDocument(table: ResultTable, machine?: Run['machine']) {
   const { study, id, title, metrics, generated, baseline, comparisons } = table;
   return {
     study,
@@ -63,7 +63,7 @@ function tableDocument(table: ResultTable) {
         split: run.split,
         status: statusOf(run),
       })),
-      trials: trials.map(trialDocument),
+      trials: trials.map((trial) => trialDocument(trial, machine)),
     })),
     baseline,
     comparisons,
@@ -71,7 +71,8 @@ function tableDocument(table: ResultTable) {
   };
 }
 
-function trialDocument({ seed, split, run }: ResultTrial) {
+/** A cluster's nodes may differ, so a trial names its machine where that is not the document's. */
+function trialDocument({ seed, split, run }: ResultTrial, usual?: Run['machine']) {
   return {
     seed,
     split,
@@ -80,6 +81,7 @@ function trialDocument({ seed, split, run }: ResultTrial) {
     study: run?.study,
     dataDigest: run?.data.digest,
     config: run?.config,
+    machine: run && !isSameMachineType(run.machine, usual) ? run.machine : undefined,
   };
 }
 

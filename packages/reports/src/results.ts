@@ -90,15 +90,10 @@ function endedRun(store: RunStore, { runId }: Slot): Run | undefined {
 
 function score(trials: ResultTrial[], { metrics, generated }: StoredTable): Scored {
   const scoresOn = (metric: string) =>
-    trials.flatMap(({ run, seed, split }, at): Score[] => {
+    trials.flatMap(({ run, ...slot }, at): Score[] => {
       if (!run) return [];
       const value = run.outcome?.status === 'finished' ? run.outcome.metrics[metric] : NaN;
-      // Generated folds share no data, so each counts as a seed of its own.
-      return [
-        generated
-          ? { value, seed: at }
-          : { value, seed, fold: (split?.inner ?? split?.outer)?.index },
-      ];
+      return [{ value, ...pairingOf(slot, at, generated) }];
     });
   const scores = Object.fromEntries(Object.keys(metrics).map((name) => [name, scoresOn(name)]));
   const summaries = Object.entries(scores).map(([name, all]) => {
@@ -108,6 +103,15 @@ function score(trials: ResultTrial[], { metrics, generated }: StoredTable): Scor
   const runs = trials.flatMap(({ run }) => run ?? []);
   const failures = runs.filter(({ outcome }) => outcome?.status !== 'finished');
   return { trials, runs, failures, metrics: Object.fromEntries(summaries), scores };
+}
+
+/** What pairs a row's trial with another's. Generated folds share no data, so each counts as a seed. */
+export function pairingOf(
+  { seed, split }: Slot,
+  at: number,
+  generated: boolean,
+): Omit<Score, 'value'> {
+  return generated ? { seed: at } : { seed, fold: (split?.inner ?? split?.outer)?.index };
 }
 
 /** Every row, and every point of every search. */

@@ -2,7 +2,7 @@ import { counted, formatSettings } from './numbers.ts';
 import { distinct, type ResultPoint, type ResultSearch, type ResultTable } from './results.ts';
 import { type Grid, headingOf, scoreCells } from './wording.ts';
 
-export function searchNameOf({ row, fold }: ResultSearch): string {
+function searchNameOf({ row, fold }: ResultSearch): string {
   return fold === undefined ? row : `${row}, fold ${fold + 1}`;
 }
 

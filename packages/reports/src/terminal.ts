@@ -81,7 +81,7 @@ export function aligned({ names, lines }: Grid): string[] {
 }
 
 /** A newline or an escape code in a name must not redraw the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (code) =>
     code === '\n' ? '\\n' : `\\x${code.charCodeAt(0).toString(16).padStart(2, '0')}`,
   );

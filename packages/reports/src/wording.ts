@@ -49,7 +49,13 @@ export function dataNameOf(table: ResultTable): string {
 }
 
 export function dataNotesOf(table: ResultTable): string[] {
-  return [...distinct(table.data.flatMap(({ note }) => note ?? [])), ...table.notes];
+  const notes = [...distinct(table.data.flatMap(({ note }) => note ?? [])), ...table.notes];
+  const digests = partsOf(table).flatMap(({ runs }) => runs.map(({ data }) => data.digest));
+  if (distinct(digests).length < 2) return notes;
+  return [
+    ...notes,
+    'The trials differ in their data, so a better score may only mean easier data.',
+  ];
 }
 
 export function rowNotesOf(table: ResultTable): string[] {

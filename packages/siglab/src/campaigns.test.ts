@@ -143,6 +143,15 @@ describe('sweep', () => {
     expect(readFileSync(results.report, 'utf8')).toContain('the winner is ringed');
   });
 
+  test('a search or a variant that changes the data is pointed out', async () => {
+    const study = { ...generated, data: ({ a }) => ({ name: 'generated', digest: `${a}` }) };
+    const text = async (over) => toText(await sweep(study, { store, over }));
+    expect(await text({ a: [1, 2] })).toContain('easier data');
+    expect(await text({ x: [1, 2] })).not.toContain('easier data');
+    const variants = { other: { a: 1 } };
+    expect(toText(await ablate(study, { store, variants }))).toContain('easier data');
+  });
+
   test('a failed point is shown, and the others go on', async () => {
     const results = await sweep(generated, { store, over: { x: [-9, 2] } });
     expect(winnerOf(results).x).toBe(2);
@@ -271,6 +280,8 @@ test.each([
   ['ablate', { variants: { big: 10 } }, /variants\.big cannot be 10/],
   ['ablate', { factors: { a: '0..1:50', b: '0..1:50' } }, /2 to 1000 rows/],
   ['ablate', { baseline: 'plane' }, /no baseline row "plane"/],
+  ['ablate', { grouped: false }, /"grouped" is a rule for folds/],
+  ['ablate', { variants: { ['__proto__']: { a: 1 }, b: { b: 1 } } }, /named __proto__/],
   ['cv', { folds: 1 }, /folds cannot be 1/],
   ['cv', { timeLimitSeconds: 0 }, /time limit must be above 0/],
 ])('%s with %j is refused before any trial', async (kind, spec, message) => {

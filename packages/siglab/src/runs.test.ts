@@ -83,6 +83,14 @@ test("a campaign's report is drawn again without its code, and without a deleted
   expect(tables[0].rows.map(({ metrics }) => metrics.score.n)).toEqual([2, 3]);
 });
 
+test('the latest campaign is the one whose command was given last', async () => {
+  const { folder, file } = userFolder();
+  const store = new RunStore(`${folder}-runs`);
+  const ids = [];
+  for (const seeds of [1, 2, 1]) ids.push((await reproduce([file], { store, seeds })).id);
+  expect((await report([], { store })).id).toBe(ids[0]);
+});
+
 test('only the runs of a preview are deleted', async () => {
   const failed = () => findRuns({ status: 'failed' });
   const { token } = deleteRuns(failed());

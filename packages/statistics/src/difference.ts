@@ -7,7 +7,7 @@ import {
   type Score,
   usable,
 } from './estimate.ts';
-import type { Summary } from './summary.ts';
+import { summarise, type Summary } from './summary.ts';
 
 /** The first method's mean less the second's, with its 95% interval. */
 export interface Difference extends Interval {
@@ -71,6 +71,30 @@ export function unpairedDifference(first: Summary, second: Summary): Difference 
   if (shared.n < 2 || first.std + second.std === 0) return pooled;
   const welch = tTest('Welch', { ...shared, ...welchError(first, second) });
   return welch.p >= pooled.p ? welch : pooled;
+}
+
+/** A summary and, where they are known, the scores behind it. */
+export interface Sample extends Summary {
+  scores?: readonly Score[];
+}
+
+/**
+ * One experiment, made twice. Pairs show a loss that is small beside the spread of the seeds or
+ * folds, but the unpaired test is the stronger where a rerun shares no luck with the first run. So
+ * each test gets half of the level.
+ */
+export function rerunDifference(first: Sample, second: Sample): Difference {
+  const unpaired = unpairedDifference(first, second);
+  const paired = pairedDifference(scoresBehind(first), scoresBehind(second));
+  if (paired.test === 'none' || paired.n < Math.max(first.n, second.n)) return unpaired;
+  const { test, low, high, p } = paired.p < unpaired.p ? paired : unpaired;
+  return { ...unpaired, test, low, high, p: Math.min(1, 2 * p) };
+}
+
+/** A summary that was edited by hand is taken at its word. */
+function scoresBehind({ mean, std, scores = [] }: Sample): readonly Score[] {
+  const actual = summarise(scores.map(({ value }) => value));
+  return actual.mean === mean && actual.std === std ? scores : [];
 }
 
 function pooledError(first: Summary, second: Summary) {

@@ -2,6 +2,8 @@ export {
   type Difference,
   type PairedDifference,
   pairedDifference,
+  rerunDifference,
+  type Sample,
   unpairedDifference,
 } from './difference.ts';
 export { confidenceInterval, type Interval, type Score, significanceLevel } from './estimate.ts';

@@ -1,6 +1,7 @@
 import { Random } from '@siglab/core';
 import { expect, test } from 'vitest';
 import { findRegressions } from './regression.ts';
+import { bySeed } from './scores.test-support.ts';
 import { summarise } from './summary.ts';
 
 const check = { reference: { mean: 10, std: 0.1, n: 5 }, better: 'higher', leastEffect: 0.5 };
@@ -25,6 +26,38 @@ test.each([
   ['NaN in the reference', { current: runs(10), reference: runs(NaN) }, 'missing'],
 ])('%s', (_, change, outcome) => {
   expect(findRegressions([{ ...check, ...change }])[0].outcome).toBe(outcome);
+});
+
+const scored = (values) => ({
+  ...summarise(values),
+  scores: values.map((value, fold) => ({ value, seed: 0, fold })),
+});
+
+test('a loss in every fold is found, unless the summary is not that of the scores', () => {
+  const reference = scored([4.13, 9.71, 12.37, 6.59, 15.23]);
+  const current = scored([3.1, 8.75, 11.31, 5.62, 14.2]);
+  const checks = [current, { ...current, std: 5 }].map((current) => ({
+    ...check,
+    current,
+    reference,
+  }));
+  expect(findRegressions(checks)).toMatchObject([
+    { outcome: 'worse', test: 'corrected paired t' },
+    { outcome: 'passed', test: 'Welch' },
+  ]);
+});
+
+test.each([0, 1])('two chances do not raise the level, with a shared spread of %d', (shared) => {
+  const random = Random.fromSeed(2);
+  const nights = Array.from({ length: 2000 }, () => {
+    const luck = Array.from({ length: 3 }, () => shared * random.normal());
+    const [current, reference] = [0, 1].map(() => {
+      const values = luck.map((value) => value + random.normal());
+      return { ...summarise(values), scores: bySeed(values) };
+    });
+    return findRegressions([{ ...check, current, reference, leastEffect: 0 }])[0];
+  });
+  expect(nights.filter(({ outcome }) => outcome !== 'passed').length).toBeLessThan(0.05 * 2000);
 });
 
 test.each([3, 10])('unchanged code seldom fails a gate of 2 runs against %d', (recorded) => {

@@ -1,4 +1,4 @@
-import { type Difference, unpairedDifference } from './difference.ts';
+import { type Difference, rerunDifference, type Sample } from './difference.ts';
 import { significanceLevel } from './estimate.ts';
 import { holm } from './holm.ts';
 import type { Summary } from './summary.ts';
@@ -7,8 +7,8 @@ import type { Direction } from './verdict.ts';
 /** One metric of one row, now and as it was recorded. */
 export interface RegressionCheck {
   /** Undefined where the result is missing. */
-  current: Summary | undefined;
-  reference: Summary;
+  current: Sample | undefined;
+  reference: Sample;
   better: Direction;
   /** The smallest loss that matters, in the metric's unit. */
   leastEffect: number;
@@ -30,7 +30,7 @@ const nothing: Summary = { mean: NaN, std: NaN, n: 0 };
  */
 export function findRegressions(checks: readonly RegressionCheck[]): Regression[] {
   const measured = checks.map(({ current = nothing, reference, better, leastEffect }) => {
-    const difference = unpairedDifference(current, reference);
+    const difference = rerunDifference(current, reference);
     const loss = better === 'higher' ? -difference.effect : difference.effect;
     return {
       difference,

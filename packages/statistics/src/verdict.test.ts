@@ -48,6 +48,11 @@ test('ties refute a claim, and one pair or a few equal ones settle nothing', () 
   expect(verdictOn(Array(6).fill(1), Array(6).fill(0))).toBe('supported');
 });
 
+test('where every run failed, the reason says so', () => {
+  const [{ reason }] = judge([{ ...contest(1), method: bySeed([NaN, NaN, NaN]) }]);
+  expect(reason).toBe("3 of the method's runs failed");
+});
+
 test('a marginal win does not survive among many comparisons', () => {
   expect(judge([contest(0.22)])[0].verdict).toBe('supported');
   const [marginal] = judge([contest(0.22), contest(0), contest(0)]);

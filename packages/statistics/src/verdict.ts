@@ -40,7 +40,6 @@ function decide(
   { test, effect, low, high, p, failed }: PairedDifference,
   correctedP: number,
 ): [Verdict, string] {
-  if (test === 'none') return ['inconclusive', 'a test needs two seeds or three folds'];
   const [gain, greatestGain] = better === 'higher' ? [effect, high] : [-effect, -low];
   const isSignificant = correctedP < significanceLevel;
   // The runs that survive flatter a side that sometimes fails, so it cannot win on them.
@@ -49,6 +48,12 @@ function decide(
       ? outcome
       : ['inconclusive', `${failed[side]} of the ${['method', 'baseline'][side]}'s runs failed`];
 
+  if (test === 'none') {
+    return unlessFailed(
+      0,
+      unlessFailed(1, ['inconclusive', 'a test needs two seeds or three folds']),
+    );
+  }
   if (isSignificant && gain < 0) return unlessFailed(1, ['not supported', 'significantly worse']);
   if (test === 'sign' && gain === 0) return unlessFailed(1, ['not supported', 'every pair ties']);
   if (test === 'sign' && !isSignificant) {

@@ -29,11 +29,12 @@ export class CampaignStore {
     }
   }
 
-  /** The latest to start comes first. */
+  /** The latest to start or resume comes first. */
   campaigns(): Campaign[] {
     const ids = existsSync(this.path()) ? readdirSync(this.path()) : [];
     const found = ids.flatMap((id) => this.find(id) ?? []);
-    return found.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+    const timeOf = ({ startedAt, resumedAt }: Campaign) => resumedAt ?? startedAt;
+    return found.sort((a, b) => timeOf(b).localeCompare(timeOf(a)));
   }
 
   /** Gives the file's path. */

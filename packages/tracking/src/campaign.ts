@@ -94,6 +94,8 @@ export const campaignSchema = z.object({
   /** `running` is also what a kill leaves. `paused` is by the time limit, or by Ctrl-C. */
   status: z.enum(['running', 'paused', 'finished']),
   startedAt: z.iso.datetime(),
+  /** When its command was last given again. */
+  resumedAt: z.iso.datetime().optional(),
   tables: z.array(tableSchema),
 });
 export type Campaign = z.infer<typeof campaignSchema>;

@@ -50,6 +50,12 @@ export function currentMachine(): Machine {
   };
 }
 
+/** Machines of one type give the same bits. */
+export function isSameMachineType(one: Machine, other: Machine | undefined): boolean {
+  const type = ['platform', 'architecture', 'processor', 'vectorBits', 'gpu'] as const;
+  return type.every((key) => one[key] === other?.[key]);
+}
+
 let builtIn: Code | undefined;
 
 export function currentCode(study?: StudySource): Code {

@@ -59,8 +59,9 @@ export function differingKeys(records: Record<string, unknown>[]): string[] {
   return keys.filter((key) => records.some((one) => !isDeepStrictEqual(one[key], records[0][key])));
 }
 
-const isGroup = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export function isGroup(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
 
 /** A key is a metric, a setting, or a field of the run's records, looked for in that order. */
 const placesIn = (run: Run) => [run.outcome?.metrics, run.config, run, run.outcome];

@@ -1,9 +1,8 @@
 import { digestOf } from '@siglab/core';
 import { summarise } from '@siglab/statistics';
-import { RunStore } from '@siglab/tracking';
+import { isGroup, RunStore } from '@siglab/tracking';
 import type { ExecutorOptions } from '../executors/executor.ts';
 import { engineOf } from '../runner.ts';
-import { isGroup } from '../settings.ts';
 import { probe } from './probe.ts';
 import type { SlotRequest } from './rounds.ts';
 

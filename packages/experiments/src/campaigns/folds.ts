@@ -13,6 +13,8 @@ export interface FoldsDesign {
   notes: string[];
 }
 
+const foldOptions = ['stratified', 'grouped', 'allowRareClasses'];
+
 /** Divides every row's data now, so that folds which cannot be made cost no training. */
 export function designFolds({ kind, study, spec }: Brief, plans: Plan[]): FoldsDesign {
   const outerCount = kind === 'sweep' ? undefined : (spec.folds ?? (kind === 'cv' ? 5 : undefined));
@@ -23,6 +25,10 @@ export function designFolds({ kind, study, spec }: Brief, plans: Plan[]): FoldsD
         'Give the study `items(data)` or, if it draws all its data from `context.random`, ' +
         '`generated: true`. docs/experiments.md shows both.',
     );
+  }
+  const idle = foldOptions.find((option) => option in spec);
+  if (idle && !outerCount && !spec.over) {
+    throw new BadInputError(`"${idle}" is a rule for folds. Add --folds, or leave it out.`);
   }
   const itemLists = [...new Set(plans.map(({ data }) => data))].map(
     (data) => study.items?.(data) ?? [],

@@ -85,7 +85,7 @@ test('finished trials are reused until their data changes', async () => {
   const trial = vi.fn(toy.trial);
   const options = { store, table: 'second' };
   const first = await runTables([{ ...toy, trial }], options);
-  expect(await runTables([{ ...toy, trial }], { ...options, threads: 1 })).toEqual(first);
+  expect(await runTables([{ ...toy, trial }], { ...options, threads: 1 })).toMatchObject(first);
   expect(trial).toHaveBeenCalledTimes(2);
   await runTables([{ ...toy, trial, data: () => ({ name: 'generated', digest: 'e' }) }], options);
   expect(trial).toHaveBeenCalledTimes(4);

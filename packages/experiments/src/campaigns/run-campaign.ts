@@ -21,7 +21,8 @@ const mostDays = 24;
 export async function runCampaign(plan: CampaignPlan, options: RunOptions): Promise<Campaign> {
   const { campaign } = plan;
   const campaigns = new CampaignStore(options.store?.home);
-  campaign.startedAt = campaigns.find(campaign.id)?.startedAt ?? campaign.startedAt;
+  const earlier = campaigns.find(campaign.id);
+  if (earlier) [campaign.startedAt, campaign.resumedAt] = [earlier.startedAt, campaign.startedAt];
   const timeLimit = timeLimitOf(options);
   const saving = new AbortController();
   const signal = AbortSignal.any([saving.signal, timeLimit, options.signal].filter((one) => !!one));

@@ -1,9 +1,9 @@
 import { BadInputError } from '@siglab/core';
-import type { Campaign } from '@siglab/tracking';
+import { type Campaign, isGroup } from '@siglab/tracking';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { maxPoints, searchMethods } from '../search/index.ts';
-import { isGroup, show } from '../settings.ts';
+import { show } from '../settings.ts';
 
 export type Kind = Campaign['kind'];
 
@@ -15,9 +15,15 @@ const whole = (least: number, most: number) => {
 const name = z.union([z.string(), z.number().transform(String)], { error: 'It must be a name' });
 const flag = z.boolean({ error: 'It must be true or false' });
 const byKey = z.record(z.string(), z.unknown(), { error: 'It must be lines of "key: value"' });
-const byName = z.record(z.string().min(1), byKey, {
-  error: 'It must be names, each with settings',
-});
+const byName = z
+  // A zod record would drop that name in silence.
+  .custom<Record<string, Record<string, unknown>>>(
+    (names) => !Object.hasOwn(Object(names), '__proto__'),
+    {
+      error: 'Nothing can be named __proto__',
+    },
+  )
+  .pipe(z.record(z.string().min(1), byKey, { error: 'It must be names, each with settings' }));
 
 const common = {
   profile: name,

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { toDocument } from '@siglab/reports';
 import { describe, expect, test } from 'vitest';
-import { crossValidate, gate, reproduce, run, RunStore, sweep, verify } from '../index.ts';
+import { ablate, crossValidate, gate, reproduce, run, RunStore, sweep, verify } from '../index.ts';
 
 /** The toy study with its committed results, which `edit` may falsify. */
 async function committed(edit = () => {}, command = (file, options) => reproduce([file], options)) {
@@ -15,6 +15,12 @@ async function committed(edit = () => {}, command = (file, options) => reproduce
 }
 
 const elsewhere = ({ machine }) => (machine.processor = 'Another');
+
+/** Its seeds differ far more than any edit moves them. */
+function uneven(file, options) {
+  fs.writeFileSync(file, toyStudy.replace('uniform(0, 0.1)', 'uniform(0, 100)'));
+  return reproduce([file], options);
+}
 
 describe('verify', () => {
   test.for([
@@ -58,6 +64,23 @@ describe('verify', () => {
     expect([ok, ...differences.map(({ kind }) => kind)]).toEqual([kinds.length === 0, ...kinds]);
   });
 
+  test('on another machine, a change in every seed counts, however much the seeds differ', async () => {
+    const { results, options, editModel } = await committed(elsewhere, uneven);
+    editModel({ gain: 11 });
+    const { differences } = await verify(results, options);
+    expect(differences.map(({ kind }) => kind)).toEqual(['significant', 'significant']);
+  });
+
+  test('the same bits are not asked of a trial that ran on another type of node', async () => {
+    const { file, write, editModel } = userFolder();
+    const results = await reproduce([file]);
+    results.tables[0].rows[1].trials[0].run.machine.processor = 'Another';
+    const path = write('mixed.json', JSON.stringify(toDocument(results)));
+    editModel({ gain: 10.01 });
+    expect(await verify(path, { row: 'high' })).toMatchObject({ ok: true });
+    expect(await verify(path, { row: 'low' })).toMatchObject({ ok: false, standard: 'same bits' });
+  });
+
   test('a lone run on another backend is given more seeds, if it is in doubt', async () => {
     const { file, editModel } = userFolder();
     const { id } = await run(file);
@@ -97,6 +120,30 @@ describe('the gate', () => {
     });
     editModel({ gain: 11 });
     expect(failuresOf(await gate([results], options))).toEqual(['worse high score']);
+  });
+
+  test('a loss in every seed fails, however much the seeds differ', async () => {
+    const { results, options, editModel } = await committed(undefined, uneven);
+    editModel({ gain: 9 });
+    expect(failuresOf(await gate([results], options))).toEqual([
+      'worse low score',
+      'worse high score',
+    ]);
+  });
+
+  test("of several files with one table's name, the same command's is judged", async () => {
+    const withLevel = (level) => (file, options) =>
+      ablate(file, { ...options, variants: { new: { level } } });
+    const { file, folder, results, options, write, editModel } = await committed(
+      undefined,
+      withLevel(2),
+    );
+    editModel({ gain: 9.6 });
+    for (const [name, level] of Object.entries({ a: 5, b: 2 })) {
+      write(`now/${name}.json`, JSON.stringify(toDocument(await withLevel(level)(file, options))));
+    }
+    const judged = await gate([results], { current: join(folder, 'now') });
+    expect(failuresOf(judged)).toEqual(['worse new score']);
   });
 
   test('a row, a file or a number that is missing fails', async () => {

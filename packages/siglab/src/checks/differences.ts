@@ -1,7 +1,13 @@
-import { holm, significanceLevel, summarise, unpairedDifference } from '@siglab/statistics';
+import {
+  holm,
+  rerunDifference,
+  type Sample,
+  significanceLevel,
+  summarise,
+} from '@siglab/statistics';
 import { type Metric, type Run, statusOfRun } from '@siglab/tracking';
-import type { RowRecord } from './records.ts';
-import type { RecordedTrial } from './results-file.ts';
+import { asRecorded, type RowRecord } from './records.ts';
+import { type RecordedTrial, scoresIn } from './results-file.ts';
 import { evidenceOf, figure } from './wording.ts';
 
 export type Difference = RowRecord['place'] & {
@@ -16,6 +22,7 @@ export type Difference = RowRecord['place'] & {
 /** A row that was run again. `runs` follows its trials, and goes on with any further seeds. */
 export interface Rerun extends RowRecord {
   declared: Record<string, Metric>;
+  generated: boolean;
   runs: Run[];
 }
 
@@ -81,7 +88,10 @@ export function significantDifferences(reruns: Rerun[]): Difference[] {
         metric,
         recorded: then.mean,
         current: now.mean,
-        ...unpairedDifference(now, then),
+        ...rerunDifference(now, {
+          ...then,
+          scores: scoresIn(rerun.trials, metric, rerun.generated),
+        }),
       };
     }),
   );
@@ -95,7 +105,7 @@ export function significantDifferences(reruns: Rerun[]): Difference[] {
   });
 }
 
-function summaryOf({ runs }: Rerun, metric: string) {
-  const finished = runs.filter((run) => statusOfRun(run) === 'finished');
-  return summarise(finished.map(({ outcome }) => outcome?.metrics[metric] ?? NaN));
+function summaryOf({ runs, generated }: Rerun, metric: string): Sample {
+  const scores = scoresIn(runs.map(asRecorded), metric, generated);
+  return { ...summarise(scores.map(({ value }) => value)), scores };
 }

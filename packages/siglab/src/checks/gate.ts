@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { BadInputError } from '@siglab/core';
 import { type CampaignPlan, planCampaign, runCampaign, type RunOptions } from '@siglab/experiments';
 import { toDocument } from '@siglab/reports';
@@ -83,7 +84,12 @@ function filesIn(path: string): string[] {
 
 function judgeFiles(reference: Recorded, current: string) {
   try {
-    const tables = filesIn(current).flatMap((path) => readResults(path).tables);
+    const all = filesIn(current).map(readResults);
+    // Two ablations of a study have tables of one name, so the same command's comes first.
+    const same = all.filter(
+      ({ kind, spec }) => kind === reference.kind && isDeepStrictEqual(spec, reference.spec),
+    );
+    const tables = [...same, ...all].flatMap(({ tables }) => tables);
     return { findings: compareResults(reference, tables), reports: [] };
   } catch (error) {
     return asNoResult(error);

@@ -5,7 +5,12 @@ import { choose } from '@siglab/experiments';
 import { summarise } from '@siglab/statistics';
 import { type Run, type RunStore, statusOfRun } from '@siglab/tracking';
 import { findRun } from '../runs.ts';
-import { readResults, type Recorded, type RecordedRow } from './results-file.ts';
+import {
+  readResults,
+  type Recorded,
+  type RecordedRow,
+  type RecordedTrial,
+} from './results-file.ts';
 
 export interface Part {
   /** Only this table of a results file. */
@@ -50,6 +55,16 @@ function only<Item>(
   return items.filter((item) => nameOf(item) === wanted);
 }
 
+export function asRecorded(run: Run): RecordedTrial {
+  const { data, outcome } = run;
+  return {
+    ...run,
+    dataDigest: data.digest,
+    status: statusOfRun(run),
+    metrics: outcome?.metrics ?? {},
+  };
+}
+
 function ofRun(run: Run): Records {
   const { id, study, data, code, outcome } = run;
   const status = statusOfRun(run);
@@ -60,7 +75,6 @@ function ofRun(run: Run): Records {
     name,
     summarise([value]),
   ]);
-  const trial = { ...run, dataDigest: data.digest, status, metrics: outcome.metrics };
   // Once the user's file has moved, the copy that ran is all there is.
   const { file, frozen } = code.study ?? { file: study };
   const reference = file && frozen && !existsSync(file) ? frozen : file;
@@ -72,7 +86,7 @@ function ofRun(run: Run): Records {
         place: { study },
         data: data.name,
         metrics: Object.fromEntries(summaries),
-        trials: [trial],
+        trials: [asRecorded(run)],
       },
     ],
   };

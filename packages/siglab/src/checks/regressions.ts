@@ -1,6 +1,6 @@
 import { BadInputError } from '@siglab/core';
 import { findRegressions, type Regression, type RegressionCheck } from '@siglab/statistics';
-import type { Recorded, RecordedRow, RecordedTable } from './results-file.ts';
+import { type Recorded, type RecordedRow, type RecordedTable, scoresIn } from './results-file.ts';
 import { evidenceOf, figure, otherData } from './wording.ts';
 
 /** What the gate found for a table, a row or one of its metrics. */
@@ -27,12 +27,17 @@ export function compareResults(reference: Recorded, current: readonly RecordedTa
     if (changed.length > 0) continue;
     findings.push(...(now?.rows ?? []).flatMap((row) => unfinished(place, row, table)));
     for (const row of table.rows) {
-      const scores = now?.rows.find(({ name }) => name === row.name)?.metrics;
-      for (const [metric, committed] of Object.entries(row.metrics)) {
+      const rerun = now?.rows.find(({ name }) => name === row.name);
+      for (const metric of Object.keys(row.metrics)) {
+        const sampleOf = ({ metrics, trials }: RecordedRow) =>
+          metrics[metric] && {
+            ...metrics[metric],
+            scores: scoresIn(trials, metric, table.generated),
+          };
         checks.push({
           place: { ...place, row: row.name, metric },
-          current: scores?.[metric],
-          reference: committed,
+          current: rerun && sampleOf(rerun),
+          reference: sampleOf(row),
           ...standardOf(table, metric),
         });
       }

@@ -1,5 +1,7 @@
 import { BadInputError } from '@siglab/core';
 import { readInputFile } from '@siglab/formats';
+import { pairingOf } from '@siglab/reports';
+import type { Score } from '@siglab/statistics';
 import { machineSchema, metricSchema, splitSchema } from '@siglab/tracking';
 import { z } from 'zod';
 
@@ -22,6 +24,7 @@ const trialSchema = z.object({
   dataDigest: z.string().default(''),
   status: z.string(),
   metrics: z.record(z.string(), score).default({}),
+  machine: machineSchema.optional(),
 });
 export type RecordedTrial = z.infer<typeof trialSchema>;
 
@@ -39,6 +42,7 @@ const tableSchema = z.object({
   data: z.string(),
   dataDigests: z.array(z.string()),
   metrics: z.record(z.string(), metricSchema),
+  generated: z.boolean().default(false),
   rows: z.array(rowSchema).min(1),
 });
 export type RecordedTable = z.infer<typeof tableSchema>;
@@ -55,6 +59,15 @@ export const recordedSchema = z.object({
   tables: z.array(tableSchema).min(1),
 });
 export type Recorded = z.infer<typeof recordedSchema>;
+
+/** Of the trials that finished. */
+export function scoresIn(trials: RecordedTrial[], metric: string, generated: boolean): Score[] {
+  return trials.flatMap((trial, at) =>
+    trial.status === 'finished'
+      ? { value: trial.metrics[metric] ?? NaN, ...pairingOf(trial, at, generated) }
+      : [],
+  );
+}
 
 export function readResults(path: string): Recorded {
   const refusal = (reason: string) =>

@@ -7,7 +7,7 @@ import {
   type Study,
   withExecutor,
 } from '@siglab/experiments';
-import { type Run, RunStore } from '@siglab/tracking';
+import { isSameMachineType, RunStore } from '@siglab/tracking';
 import { loadStudy } from '../own-studies/load.ts';
 import {
   bitDifferences,
@@ -56,7 +56,7 @@ export async function verify(
     const runs = await executor.run(rows.flatMap(({ requests }) => requests));
     const queue = [...runs];
     const reruns = rows.map((row) => ({ ...row, runs: queue.splice(0, row.requests.length) }));
-    const exact = runs.every((run) => isSameEngine(run, records));
+    const exact = reruns.every((rerun) => isOnSameEngine(rerun, records));
     const differences = [
       ...refused,
       ...reruns.flatMap(statusDifferences),
@@ -89,7 +89,8 @@ function planAgain(row: RowRecord, known: Study[]) {
   } else if (trials.length === 0) {
     obstacle = { ...place, kind: 'status', message: 'No trial of this row has a result.' };
   }
-  return { ...row, trials, requests, obstacle, declared: requests[0]?.plan.study.metrics ?? {} };
+  const { metrics: declared = {}, generated = false } = requests[0]?.plan.study ?? {};
+  return { ...row, trials, requests, obstacle, declared, generated };
 }
 
 function studyAmong(known: Study[], name: string): Study {
@@ -98,10 +99,11 @@ function studyAmong(known: Study[], name: string): Study {
   throw new BadInputError(`The study "${name}" was not found. Name its file with --study.`);
 }
 
-function isSameEngine({ backend, machine }: Run, recorded: Records): boolean {
-  const type = ['platform', 'architecture', 'processor', 'vectorBits', 'gpu'] as const;
-  return (
-    backend === recorded.backend && type.every((key) => machine[key] === recorded.machine?.[key])
+function isOnSameEngine({ runs, trials }: Rerun, recorded: Records): boolean {
+  return runs.every(
+    ({ backend, machine }, at) =>
+      backend === recorded.backend &&
+      isSameMachineType(machine, trials[at].machine ?? recorded.machine),
   );
 }
 

@@ -1,3 +1,4 @@
+import { counted, printable } from '@siglab/reports';
 import { gate, type GateOptions } from '../checks/gate.ts';
 import { verify, type VerifyOptions } from '../checks/verify.ts';
 import { secondsIn } from './campaign-spec.ts';
@@ -9,19 +10,17 @@ export async function verifyTarget(
 ): Promise<void> {
   const result = await supervise((watch) => verify(flags.target, { ...flags, ...watch }));
   const { ok, differences, standard, sameCode, runIds } = result;
-  const trials = `${runIds.length} ${runIds.length === 1 ? 'trial' : 'trials'}`;
-  const because = standard === 'same bits' ? 'the same' : 'another';
+  const where =
+    standard === 'same bits'
+      ? 'the same backend and machine type'
+      : 'another backend or machine type';
   const lines = [
     ...differences.map((difference) => `${placeOf(difference)}: ${difference.message}`),
-    ...(standard
-      ? [
-          `Ran ${trials} again, on ${because} backend ${because === 'another' ? 'or' : 'and'} machine type.`,
-        ]
-      : []),
+    ...(standard ? [`Ran ${counted(runIds.length, 'trial')} again, on ${where}.`] : []),
     ...(sameCode === false ? ['The code has changed since the result was recorded.'] : []),
     ok ? `Verified: ${standard}.` : 'Not verified.',
   ];
-  print(flags, result, lines.join('\n'));
+  print(flags, result, lines.map(printable).join('\n'));
   if (!ok) process.exitCode = 1;
 }
 
@@ -37,7 +36,7 @@ export async function gateResults({ timeLimit, ...flags }: GateFlags): Promise<v
   };
   const result = await supervise((watch) => gate(flags.results, { ...options, ...watch }));
   const line = (finding: (typeof result.findings)[number]) =>
-    `${finding.outcome.padEnd(10)}  ${placeOf(finding)}: ${finding.message}`;
+    printable(`${finding.outcome.padEnd(10)}  ${placeOf(finding)}: ${finding.message}`);
   const passed = result.findings.filter(({ outcome }) => outcome === 'passed');
   const failed = result.findings.filter(({ outcome }) => outcome !== 'passed');
   const lines = [...passed.map(line), ...result.reports.map((page) => `Report: ${page}`)];

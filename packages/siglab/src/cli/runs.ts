@@ -1,4 +1,5 @@
 import { BadInputError } from '@siglab/core';
+import { counted } from '@siglab/reports';
 import { differingKeys, type Run, RunStore, statusOfRun } from '@siglab/tracking';
 import { deleteRuns, findRun, findRuns, type RunFilter } from '../runs.ts';
 import { type OutputFlags, print } from './output.ts';
@@ -50,7 +51,7 @@ export function deleteChosenRuns(
   const named = new Set(flags.ids?.map((id) => findRun(id).id));
   const runs = findRuns(flags).filter(({ id }) => named.size === 0 || named.has(id));
   const { deleted, token } = deleteRuns(runs, flags);
-  const count = `${runs.length} ${runs.length === 1 ? 'run' : 'runs'}`;
+  const count = counted(runs.length, 'run');
   const unfinished = runs.filter(({ outcome }) => !outcome).length;
   const preview = [
     listOf(runs, runs.length),

@@ -1,6 +1,6 @@
 import { BadInputError } from '@siglab/core';
-import { isGroup } from '@siglab/experiments';
 import { readInputFile, reasonOf } from '@siglab/formats';
+import { isGroup } from '@siglab/tracking';
 import { parse } from 'yaml';
 
 export interface SettingFlags {
