@@ -91,12 +91,6 @@ export function show(value: unknown): string {
   return typeof value === 'number' ? String(value) : JSON.stringify(value);
 }
 
-export function showSettings(settings: FlatSettings): string {
-  return Object.entries(settings)
-    .map(([key, value]) => `${key} = ${show(value)}`)
-    .join(', ');
-}
-
 /** A key typed without its group, such as `steps`, is nearest to the key that ends that way. */
 function nearestKey(typed: string, keys: string[]): string {
   const lastPart = (key: string) => key.slice(key.lastIndexOf('.') + 1);

@@ -1,5 +1,5 @@
 export { toDocument } from './json.ts';
-export { counted, formatSettings } from './numbers.ts';
+export { counted } from './numbers.ts';
 export { toPage } from './page.ts';
 export {
   collectResults,

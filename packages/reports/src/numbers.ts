@@ -32,10 +32,3 @@ export function formatP(p: number): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
-
-/** As the user would type it. */
-export function formatSettings(settings: object): string {
-  return Object.entries(settings)
-    .map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
-    .join(', ');
-}

@@ -1,4 +1,5 @@
-import { counted, formatSettings } from './numbers.ts';
+import { formatSettings } from '@siglab/tracking';
+import { counted } from './numbers.ts';
 import { distinct, type ResultPoint, type ResultSearch, type ResultTable } from './results.ts';
 import { type Grid, headingOf, scoreCells } from './wording.ts';
 

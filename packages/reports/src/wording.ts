@@ -1,6 +1,6 @@
 // What the terminal, the page and the JSON all say about a table, so that they say it alike.
-import { type Metric, placeOf, type Run } from '@siglab/tracking';
-import { counted, decimalsFor, formatSettings, formatSummary } from './numbers.ts';
+import { type Metric, placeOf, type Run, formatSettings } from '@siglab/tracking';
+import { counted, decimalsFor, formatSummary } from './numbers.ts';
 import { distinct, partsOf, type Results, type ResultTable, type Scored } from './results.ts';
 
 /** A header and its rows. The first `names` columns are words, and the others numbers. */

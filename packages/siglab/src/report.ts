@@ -1,6 +1,6 @@
-import { BadInputError, digestOf } from '@siglab/core';
+import { BadInputError, digestOf, groupsOf } from '@siglab/core';
 import type { Study } from '@siglab/experiments';
-import { collectResults, formatSettings, toPage } from '@siglab/reports';
+import { collectResults, toPage } from '@siglab/reports';
 import {
   type Campaign,
   CampaignStore,
@@ -11,6 +11,7 @@ import {
   type Run,
   RunStore,
   type StoredTable,
+  formatSettings,
 } from '@siglab/tracking';
 import { draw, type Reported } from './campaigns.ts';
 import { loadStudy } from './own-studies/load.ts';
@@ -120,10 +121,4 @@ function curvesOf({ tables }: Study): Figure[] {
   const figures = Object.values(tables).flatMap(({ figures = [] }) => figures);
   const curves = figures.filter((figure) => figure.kind === 'curves');
   return groupsOf(curves, ({ history }) => history).map(([first]) => first);
-}
-
-function groupsOf<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return [...groups.values()];
 }

@@ -1,4 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { groupsOf } from '@siglab/core';
 import { summarise } from './summary.ts';
 
 /** Tests are at this level, and intervals cover the rest. */
@@ -38,7 +39,7 @@ export function intervalOf({ mean, standardError, degreesOfFreedom }: Estimate):
 }
 
 export function estimateMean(scores: readonly Score[]): Estimate {
-  const folds = groupBy(scores, 'fold');
+  const folds = groupsOf(scores, (score) => score.fold);
   if (folds.length > 1) return acrossFolds(folds);
   const { mean, std, n } = summarise(valuesOf(scores));
   return { mean, standardError: std / Math.sqrt(n), degreesOfFreedom: Math.max(n - 1, 0), n };
@@ -54,7 +55,7 @@ function acrossFolds(folds: Score[][]): Estimate {
   const residuals = folds.flatMap((scores, at) =>
     scores.map(({ seed, value }) => ({ seed, value: value - foldMeans[at] })),
   );
-  const seeds = summarise(groupBy(residuals, 'seed').map(meanOf));
+  const seeds = summarise(groupsOf(residuals, (score) => score.seed).map(meanOf));
   const { mean, std } = summarise(foldMeans);
   // Cutting the same data ever finer adds no evidence. In simulation the test errs too often
   // without these two caps, and with only two folds (docs/statistics.md).
@@ -62,11 +63,6 @@ function acrossFolds(folds: Score[][]): Estimate {
   const variance = std ** 2 * (1 / k + 1 / (k - 1)) + seeds.std ** 2 / seeds.n;
   const degreesOfFreedom = k < 3 ? 0 : Math.min(k - 1, 4);
   return { mean, standardError: Math.sqrt(variance), degreesOfFreedom, n: residuals.length };
-}
-
-function groupBy(scores: readonly Score[], key: 'seed' | 'fold'): Score[][] {
-  const names = new Set(scores.map((score) => score[key]));
-  return [...names].map((name) => scores.filter((score) => score[key] === name));
 }
 
 function valuesOf(scores: readonly Score[]): number[] {

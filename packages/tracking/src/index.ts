@@ -53,3 +53,4 @@ export {
 export { RunStore } from './run-store.ts';
 export type { Checkpoint, RunWriter } from './run-writer.ts';
 export { readVersioned, writeVersioned } from './versioned-json.ts';
+export { formatSettings } from './format-settings.ts';

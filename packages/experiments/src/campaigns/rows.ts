@@ -1,15 +1,10 @@
 import { BadInputError } from '@siglab/core';
 import type { StoredRow, StoredTable } from '@siglab/tracking';
+import { formatSettings } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { rowSettings } from '../plan.ts';
 import { gridOf, parseDimension, type SearchSpace } from '../search/index.ts';
-import {
-  describeSettings,
-  type FlatSettings,
-  mergeSettings,
-  show,
-  showSettings,
-} from '../settings.ts';
+import { describeSettings, type FlatSettings, mergeSettings, show } from '../settings.ts';
 import type { Profile, Study } from '../study.ts';
 import type { Kind, Spec } from './spec.ts';
 
@@ -81,7 +76,7 @@ function derive({ study, spec }: Brief, start: RowDesign): RowDesign[] {
   const { variants = {}, leaveOut = {}, factors } = spec;
   const changed = (name: string, given: object): RowDesign => {
     const changes = mergeSettings(study, given);
-    const shown = showSettings(changes);
+    const shown = formatSettings(changes);
     return {
       name,
       note: name.includes(shown) ? undefined : shown,
@@ -99,7 +94,7 @@ function derive({ study, spec }: Brief, start: RowDesign): RowDesign[] {
   }
   return checked(
     gridOf(spaceOf(study, factors)).map((point) => ({
-      ...changed(showSettings(point), point),
+      ...changed(formatSettings(point), point),
       levels: Object.fromEntries(Object.entries(point).map(([key, level]) => [key, show(level)])),
     })),
   );

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { BadInputError } from '@siglab/core';
 import { type Kind, parseSpec, refuseUnknownFields, type Spec } from '@siglab/experiments';
-import { formatSettings } from '@siglab/reports';
+import { formatSettings } from '@siglab/tracking';
 import { z } from 'zod';
 import {
   parseAssignment,

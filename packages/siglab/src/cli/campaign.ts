@@ -1,5 +1,6 @@
 import type { ExecutorOptions, Kind, Preview } from '@siglab/experiments';
-import { aligned, failuresOf, formatSettings, toDocument, toText } from '@siglab/reports';
+import { aligned, failuresOf, toDocument, toText } from '@siglab/reports';
+import { formatSettings } from '@siglab/tracking';
 import { conduct, preview } from '../campaigns.ts';
 import { secondsIn, type SpecFlags, userSpec } from './campaign-spec.ts';
 import { type OutputFlags, print } from './output.ts';

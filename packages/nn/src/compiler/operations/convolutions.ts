@@ -16,7 +16,7 @@ import {
 } from '../graph.ts';
 import { sumsAlongLanes } from './matrix-product.ts';
 import type { Call, Operations } from './operation.ts';
-import { positionUnder, shape4, type Shape4, type Slide, slidesOf } from './slides.ts';
+import { pixelUnder, shape4, type Shape4, type Slide, slidesOf } from './slides.ts';
 import { suitsWinograd, winogradCorrelation, winogradFilterGradient } from './winograd.ts';
 
 /** Pads the image, so that loops need no tests. An axis as short as I and Q is unrolled instead. */
@@ -38,26 +38,16 @@ function correlate(name: string, x: Node, filter: Node, slides: readonly Slide[]
   const [, , groups, inputs, outputs] = filter.shape;
   const inputsLast = groups === 1 && sumsAlongLanes(inputs, outputs);
   const weights = inputsLast ? transpose(filter, [0, 1, 2, 4, 3]) : filter;
-  return node(
-    name,
-    [x.shape[0], down.outputs, across.outputs, groups, outputs],
-    'float32',
-    [image, weights],
-    {
-      kind: 'contract',
-      element: ([pixels, taps], [example, row, column, group, output]) =>
-        sum([down.taps, across.taps, inputs], (i, j, input) =>
-          pixels
-            .atOrZero(
-              example,
-              positionUnder(down, row, i),
-              positionUnder(across, column, j),
-              group.mul(inputs).add(input),
-            )
-            .mul(taps.at(i, j, group, ...(inputsLast ? [output, input] : [input, output]))),
-        ),
-    },
-  );
+  const shape = [x.shape[0], down.outputs, across.outputs, groups, outputs];
+  return node(name, shape, 'float32', [image, weights], {
+    kind: 'contract',
+    element: ([pixels, taps], [example, row, column, group, output]) =>
+      sum([down.taps, across.taps, inputs], (i, j, input) => {
+        const pixel = pixelUnder([down, across], [row, column], [i, j]);
+        const weight = taps.at(i, j, group, ...(inputsLast ? [output, input] : [input, output]));
+        return pixels.atOrZero(example, ...pixel, group.mul(inputs).add(input)).mul(weight);
+      }),
+  });
 }
 
 function filterGradient(
@@ -72,17 +62,12 @@ function filterGradient(
   const [, , , inputs, outputs] = shape;
   return node(name, shape, 'float32', [image, dy], {
     kind: 'contract',
-    element: ([pixels, gradient], [i, j, group, input, output]) =>
-      sum([x.shape[0], down.outputs, across.outputs], (example, row, column) =>
-        pixels
-          .atOrZero(
-            example,
-            positionUnder(down, row, i),
-            positionUnder(across, column, j),
-            group.mul(inputs).add(input),
-          )
-          .mul(gradient.at(example, row, column, group.mul(outputs).add(output))),
-      ),
+    element: ([pixels, gradients], [i, j, group, input, output]) =>
+      sum([x.shape[0], down.outputs, across.outputs], (example, row, column) => {
+        const pixel = pixelUnder([down, across], [row, column], [i, j]);
+        const gradient = gradients.at(example, row, column, group.mul(outputs).add(output));
+        return pixels.atOrZero(example, ...pixel, group.mul(inputs).add(input)).mul(gradient);
+      }),
   });
 }
 

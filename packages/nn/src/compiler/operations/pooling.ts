@@ -3,7 +3,7 @@ import { type Buffer, type Expr, maximum, select, sum } from '@siglab/compute';
 import type { tf } from '../../tensorflow.ts';
 import { type Node, node, type Shape, Unsupported, view } from '../graph.ts';
 import type { Call, Operations } from './operation.ts';
-import { poolGeometry, positionUnder, type Slide, slidesOf } from './slides.ts';
+import { pixelUnder, poolGeometry, type Slide, slidesOf } from './slides.ts';
 import { firstWhere } from './reductions.ts';
 
 type Position = readonly Expr[];
@@ -27,7 +27,7 @@ class Pool {
     taps: Position,
     outside: number,
   ): Expr {
-    const [y, x] = this.under([row, column], taps);
+    const [y, x] = pixelUnder(this.slides, [row, column], taps);
     return select(this.isInside([y, x]), image.atOrZero(example, y, x, channel), outside);
   }
 
@@ -58,10 +58,6 @@ class Pool {
       const covers = i.less(this.taps[0]).and(j.less(this.taps[1]));
       return select(covers, term([example, y, x, channel], i.mul(this.taps[1]).add(j)), 0);
     });
-  }
-
-  private under(outputs: Position, taps: Position): Expr[] {
-    return this.slides.map((slide, side) => positionUnder(slide, outputs[side], taps[side]));
   }
 
   private isInside(pixel: Position): Expr {

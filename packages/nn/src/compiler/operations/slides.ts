@@ -36,8 +36,16 @@ export function poolGeometry(image: Shape, attributes: tf.MaxPoolAttrs) {
   );
 }
 
-export const positionUnder = ({ stride, dilation, before }: Slide, output: Expr, tap: Expr) =>
-  output.mul(stride).add(tap.mul(dilation)).sub(before);
+/** The row and column that a tap reads for an output's row and column. */
+export function pixelUnder(
+  slides: readonly Slide[],
+  output: readonly Expr[],
+  tap: readonly Expr[],
+): Expr[] {
+  return slides.map(({ stride, dilation, before }, side) =>
+    output[side].mul(stride).add(tap[side].mul(dilation)).sub(before),
+  );
+}
 
 export type Shape4 = [number, number, number, number];
 export const shape4 = ([a, b, c, d]: Shape): Shape4 => [a, b, c, d];
