@@ -1,6 +1,6 @@
-import { digitSources } from '@siglab/datasets';
+import { digitPixels, digitSources } from '@siglab/datasets';
 import { z } from 'zod';
-import { trainingSchema } from '../../training/index.ts';
+import { memoryLimit, trainingSchema } from '../../training/index.ts';
 
 const digit = z.int().min(0).max(9);
 const weight = z.number().min(0).max(1000);
@@ -45,7 +45,7 @@ const nmfSchema = z.object({
   fittingSteps: z.int().min(1).max(100_000).default(30).describe("updates of a mixture's fit"),
 });
 
-export const digitsSchema = z
+const settingsSchema = z
   .object({
     digits: z
       .tuple([digit, digit])
@@ -75,8 +75,21 @@ export const digitsSchema = z
     path: ['exemplars', 'copies'],
     message: `The paper's method compares every pair of exemplars, and takes at most ${mostSearchedCopies} copies`,
   });
-export type DigitsConfig = z.infer<typeof digitsSchema>;
+export type DigitsConfig = z.infer<typeof settingsSchema>;
 export type DigitPair = DigitsConfig['digits'];
+
+export const digitsSchema = settingsSchema.superRefine(
+  memoryLimit(floatsInStep, 'gated.channels or uNet.channels'),
+);
+
+/** The backward pass needs some five maps of each block. Each level has a quarter of the pixels. */
+function floatsInStep({ method, uNet, gated, training }: DigitsConfig): number {
+  const channelsAtFullSize =
+    method === 'paper'
+      ? uNet.channels.reduce((sum, width, level) => sum + (3 * width) / 4 ** level, 0)
+      : gated.blocks * gated.channels * (2 / 4 + 1 / 16);
+  return 5 * training.batch * digitPixels * channelsAtFullSize;
+}
 
 /** The pairs that the paper overlays. */
 export const studiedPairs: DigitPair[] = [

@@ -1,7 +1,7 @@
 import { radioSignalSchema } from '@siglab/datasets';
 import { attentionSeparatorSchema } from '@siglab/models';
 import { z } from 'zod';
-import { modelFormat, trainingSchema } from '../../training/index.ts';
+import { memoryLimit, modelFormat, trainingSchema } from '../../training/index.ts';
 
 /** Validation and test frames have this many symbols, and are scored less a margin at each end. */
 export const scoredFrame = { symbols: 256, marginSymbols: 8 };
@@ -43,23 +43,15 @@ const settingsSchema = z.object({
 });
 export type RadioConfig = z.infer<typeof settingsSchema>;
 
-const limitGigabytes = 64;
+export const radioConfigSchema = settingsSchema.superRefine(
+  memoryLimit(floatsInStep, 'frames.trainingSymbols or network.channels'),
+);
 
-export const radioConfigSchema = settingsSchema.superRefine((config, context) => {
-  const gigabytes = featureGigabytes(config);
-  if (gigabytes <= limitGigabytes) return;
-  context.addIssue({
-    code: 'custom',
-    path: ['training', 'batch'],
-    message: `A step would hold about ${Math.ceil(gigabytes)} GB of features (limit ${limitGigabytes} GB). Lower training.batch, frames.trainingSymbols or network.channels.`,
-  });
-});
-
-/** The backward pass needs some five float32 feature maps of each unit. */
-function featureGigabytes({ signal, frames, network, training }: RadioConfig): number {
-  const positions = (frames.trainingSymbols * signal.samplesPerSymbol) / network.stride;
-  const map = training.batch * positions * 2 * network.channels * 4;
-  return (5 * network.blocks * network.units * map) / 1e9;
+/** A mixture, two sources and two estimates; and for the backward pass, five maps of each unit. */
+function floatsInStep({ signal, frames, network, training }: RadioConfig): number {
+  const waveform = training.batch * frames.trainingSymbols * signal.samplesPerSymbol * 2;
+  const map = (waveform / network.stride) * network.channels;
+  return 5 * waveform + 5 * network.blocks * network.units * map;
 }
 
 export const radioModel = modelFormat(
