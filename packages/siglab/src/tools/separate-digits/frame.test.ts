@@ -48,3 +48,9 @@ test('a speck is not taken for digits', () => {
   const speck = placed(new Float32Array(784).with(100, 1), { zoom: 2 });
   expect(() => frameOf(speck, 'a.png')).toThrow('a.png spans 2 × 2 pixels');
 });
+
+test("a plot's dark box in a white margin is not taken for ink", () => {
+  const box = sumOf(0).map((ink) => 1 - ink / 2);
+  const plot = placed(box, { zoom: 4, left: 9, top: 9, right: 9, bottom: 9 });
+  expect(() => frameOf(plot, 'a.png')).toThrow('a.png shows a box inside a margin');
+});

@@ -31,6 +31,11 @@ export function frameOf({ width, height, values }: Ink, name: string): Frame {
         `(at least ${leastSpan} one way). Give a larger picture of them.`,
     );
   }
+  if (across.leastEdge > 0.9 * down.span && down.leastEdge > 0.9 * across.span) {
+    throw new BadInputError(
+      `${name} shows a box inside a margin, as a saved plot does. Crop it to the inside of the box.`,
+    );
+  }
   const wanted = span / usualSpan;
   const isNear = (side: number) => Math.abs(Math.log(side / wanted)) < 0.15;
   // Resampling blurs, so prefer a side that needs none, or that undoes an enlargement.
@@ -42,14 +47,14 @@ export function frameOf({ width, height, values }: Ink, name: string): Frame {
   return { left: startOf(across.centre, width), top: startOf(down.centre, height), side };
 }
 
-/** The centre of mass of a profile, and the span that holds all of it but stray specks. */
+/** A profile's centre of mass, the span of all but stray specks, and the ink at its fainter end. */
 function spreadOf(profile: Float64Array) {
   const total = profile.reduce((sum, ink) => sum + ink);
   const centre = profile.reduce((sum, ink, at) => sum + ink * (at + 0.5), 0) / total;
   let running = 0;
   const shares = profile.map((ink) => (running += ink) / total);
   const [first, last] = [0.003, 0.997].map((share) => shares.findIndex((sum) => sum >= share));
-  return { centre, span: last - first + 1 };
+  return { centre, span: last - first + 1, leastEdge: Math.min(profile[first], profile[last]) };
 }
 
 /** The framed ink at the network's size. Each pixel is the mean of the area that it covers. */

@@ -34,7 +34,7 @@ export function inkOf(picture: Picture, name: string): Ink {
   const grain = 5 * median(border.map((pixel) => values[pixel]));
   if (strongest <= 1.5 * grain) {
     throw new BadInputError(
-      `${name} is blank: nothing stands out from its border. ` +
+      `${name} is blank, or unevenly lit: nothing stands out from its border. ` +
         'Give a picture of two overlaid digits on a plain ground.',
     );
   }
