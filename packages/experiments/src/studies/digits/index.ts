@@ -34,7 +34,7 @@ const rows: Record<string, Row<DigitsConfig>> = {
   paper: {
     settings: { method: 'paper', knowledge: { weight: 1 } },
     profiles: uNetBudgets,
-    note: 'Sees no true source. The choice of exemplars and the loss weights are ours.',
+    note: 'Trains on no true source. The choice of exemplars, the loss weights and the layers are ours.',
   },
   improved: {
     settings: { method: 'improved' },
@@ -77,14 +77,14 @@ function claimsAbout(pair: string): Record<string, Claim> {
       better: 'paper',
       than: 'no knowledge',
       on: 'psnrDb',
-      note: "The paper's claim, which it shows in pictures. The metric and the exemplars are ours.",
+      note: "The paper's claim. It gives no score for digits: the metric and the exemplars are ours.",
     },
     [`supervision-helps-${pair}`]: {
       statement: "Learning from sums of the exemplars beats the paper's use of them.",
       better: 'improved',
       than: 'paper',
       on: 'psnrDb',
-      note: "Our claim, against our reconstruction of the paper's method.",
+      note: "Our claim, against our reconstruction of the paper's method. The network and the budget differ too.",
     },
   };
 }

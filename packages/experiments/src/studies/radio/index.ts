@@ -77,7 +77,7 @@ export const radio = defineStudy({
         },
         paper: {
           settings: { method: 'network', network: { unit: 'paper' }, loss: 'split' },
-          note: 'The unit and the loss as published. The sizes and the training budget are ours.',
+          note: 'Our reading of the published network and loss. The sizes and the training are ours.',
         },
         improved: {
           settings: { method: 'network', network: { unit: 'improved' }, loss: 'split' },
