@@ -35,15 +35,6 @@ test('the sources have their amplitudes and the noise its SNR', () => {
   expect(10 * Math.log10(1.64 / power(noise))).toBeCloseTo(13, 1);
 });
 
-test('a cyclic frame joins onto itself', () => {
-  const { sources, symbols, links } = generate({ cyclic: true });
-  const [frame] = halves(sources);
-  const received = matchedFilter(Float32Array.of(...frame, ...frame), links[0][0]);
-  const [sent] = halves(symbols);
-  expect(decide(received, 'QPSK').slice(32)).toEqual(sent);
-  for (const level of received.subarray(32, 96)) expect(Math.abs(level)).toBeCloseTo(0.707, 1.7);
-});
-
 /** The tail of the standard normal distribution, by Craig's integral. */
 function gaussianTail(x) {
   const angles = Array.from({ length: 500 }, (_, at) => ((at + 0.5) * Math.PI) / 1000);

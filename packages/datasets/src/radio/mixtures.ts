@@ -25,8 +25,6 @@ export interface RadioFrames extends RadioSignal {
   symbols: number;
   /** Total signal power over noise power in one sample. A range is drawn from for each frame. */
   snrDb: number | readonly [low: number, high: number];
-  /** A cyclic frame's pulses wrap around its ends. Others are cut from a longer stream. */
-  cyclic?: boolean;
 }
 
 export interface RadioBatch {
@@ -97,13 +95,9 @@ function drawLink(signal: RadioSignal, source: number, random: Random): Link {
 }
 
 /** The frame's symbols, with those on either side whose pulses reach into it. */
-function drawSymbols({ symbols, cyclic }: RadioFrames, link: Link, random: Random): Int32Array {
+function drawSymbols({ symbols }: RadioFrames, link: Link, random: Random): Int32Array {
   const alphabet = 2 ** constellations[link.modulation].bitsPerSymbol;
-  const stream = new Int32Array(symbols + 2 * pulseReach);
-  for (let at = 0; at < stream.length; at++) {
-    stream[at] = cyclic && at >= symbols ? stream[at - symbols] : random.integer(alphabet);
-  }
-  return stream;
+  return new Int32Array(symbols + 2 * pulseReach).map(() => random.integer(alphabet));
 }
 
 /** The standard deviation of the noise in I, and in Q. */
