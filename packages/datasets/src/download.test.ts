@@ -90,3 +90,10 @@ test('logs in to a mirror that the environment names', async () => {
 test('refuses a mirror that is not a web address', async () => {
   await expect(fetchDataSet(dataSet, { mirror: 'me:secret' })).rejects.toThrow(BadInputError);
 });
+
+test('a data folder that is a file is refused before anything is downloaded', async () => {
+  writeFileSync(join(root, 'file'), '');
+  vi.stubEnv('SIGLAB_DATA', join(root, 'file'));
+  await expect(fetchDataSet(dataSet)).rejects.toThrow(/cannot be made .* Set SIGLAB_DATA/);
+  expect(requests).toEqual([]);
+});

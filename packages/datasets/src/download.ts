@@ -1,6 +1,7 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
-import { BadInputError, writeAtomically } from '@siglab/core';
+import { BadInputError, dataFolder, writeAtomically } from '@siglab/core';
 import { reasonOf } from '@siglab/formats';
 import { copyOf, type DataFile, type DataSet, folderOf, readDataFile } from './data-set.ts';
 
@@ -23,6 +24,7 @@ export async function fetchDataSet(
   const kept = force ? [] : dataSet.files.filter((file) => copyOf(dataSet, file));
   for (const file of kept) readDataFile(dataSet, file);
 
+  makeFolder(dataFolder());
   const downloads = new Map<string, Buffer>();
   for (const file of dataSet.files.filter((file) => !kept.includes(file))) {
     const [name] = file.names;
@@ -40,6 +42,16 @@ export async function fetchDataSet(
   }
   for (const [name, bytes] of downloads) writeAtomically(join(folder, name), bytes);
   return { folder, downloaded: [...downloads.keys()] };
+}
+
+function makeFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new BadInputError(
+      `The folder ${folder} cannot be made (${reasonOf(error)}). Set SIGLAB_DATA to a folder that you can write to.`,
+    );
+  }
 }
 
 function parseAddress(address: string): URL {

@@ -1,15 +1,17 @@
 import { linkSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadDigits } from '@siglab/datasets';
+import { dataSetNamed, loadDigits, stateOf } from '@siglab/datasets';
 import { decodePng, encodePng } from '@siglab/formats';
 import { psnrDb } from '@siglab/losses';
 import { RunStore } from '@siglab/tracking';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { run } from '../run.ts';
 import { separateDigits } from './separate-digits.ts';
+import { storedModels } from './separate-digits/model.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'siglab-'));
+const { SIGLAB_DATA: realData = root } = process.env;
 const store = new RunStore(join(root, 'home'));
 const truths = loadDigits('generated', [1, 9]).splits.map(({ test }) => test[0]);
 const sum = truths[0].map((ink, at) => ink + truths[1][at]);
@@ -92,4 +94,15 @@ test.each([
     name: 'BadInputError',
     message: expect.stringContaining(message),
   });
+});
+
+test('a model of generated digits is passed over once MNIST is there', ({
+  skip,
+  onTestFinished,
+}) => {
+  expect(storedModels(store)).toHaveLength(2);
+  vi.stubEnv('SIGLAB_DATA', realData);
+  onTestFinished(() => void vi.stubEnv('SIGLAB_DATA', root));
+  skip(stateOf(dataSetNamed('mnist')) !== 'present', 'SIGLAB_DATA holds no MNIST');
+  expect(storedModels(store)).toEqual([]);
 });

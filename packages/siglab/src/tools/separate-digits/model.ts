@@ -1,5 +1,5 @@
 import { BadInputError } from '@siglab/core';
-import { type DigitImage, loadDigits } from '@siglab/datasets';
+import { dataSetNamed, type DigitImage, loadDigits, stateOf } from '@siglab/datasets';
 import {
   closestPairSearch,
   type DigitPair,
@@ -27,7 +27,10 @@ export function isSamePair(pair: DigitPair, other: DigitPair): boolean {
   return pair.every((digit) => other.includes(digit));
 }
 
-/** The improved models of finished runs: those of MNIST first, and then by validation score. */
+/**
+ * The improved models of finished runs: those of MNIST first, and then by validation score. Once
+ * MNIST is there to train on, a model of generated digits no longer counts.
+ */
 export function storedModels(store: RunStore): { path: string; digits: DigitPair }[] {
   const models = [...store.runs()].flatMap(({ id, study, config, data, outcome }) => {
     if (study !== 'digits' || outcome?.status !== 'finished') return [];
@@ -39,7 +42,10 @@ export function storedModels(store: RunStore): { path: string; digits: DigitPair
     );
     return [{ path, digits: settings.digits, real: Number(data.name === 'MNIST'), score }];
   });
-  return models.sort((a, b) => b.real - a.real || b.score - a.score);
+  const hasMnist = stateOf(dataSetNamed('mnist')) === 'present';
+  return models
+    .filter(({ real }) => real || !hasMnist)
+    .sort((a, b) => b.real - a.real || b.score - a.score);
 }
 
 /** Of the study's pairs and any others given, the one whose exemplars best add up to a mixture. */
