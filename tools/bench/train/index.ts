@@ -14,6 +14,9 @@ const peerModes = {
 };
 const layouts = ['contiguous', 'channels_last'];
 
+/** By default glibc hands freed tensors back to the system, which slows PyTorch by up to a half. */
+const keepFreedMemory = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 33) };
+
 /** Whole training steps, data included, beside the same networks in PyTorch. */
 export const train: Benchmark = async (options) => {
   const python = pythonWith('torch', 'numpy');
@@ -40,7 +43,7 @@ function compare(job: string, options: Options, folder: string, python?: string)
     const { losses, rounds, ...peer } = measure(
       peerSchema,
       [python, '-B', script, proof, threads, backend, ...variant],
-      environment,
+      { ...environment, ...keepFreedMemory },
     );
     assertSameLosses(warm.losses, losses, peer.name);
     return { ...peer, seconds: median(rounds) };

@@ -66,6 +66,7 @@ def as_graph(step, example, network, optimiser):
 
 def main(proof, threads, backend, mode, layout):
     torch.set_num_threads(int(threads))
+    torch.set_flush_denormal(True)
     device = "cuda" if backend == "cuda" else "cpu"
     # True float32, as ours is, with the fastest algorithms that cuDNN can find.
     torch.backends.cudnn.allow_tf32, torch.backends.cudnn.benchmark = False, True
