@@ -17,8 +17,8 @@ export interface Checkpoint {
   saveIfDue(encode: () => Uint8Array): void;
 }
 
-/** Only epochs of a second or so come too fast for this. */
-const savingBudget = { freeMs: 5, share: 0.003, longestGapMs: 60_000 };
+/** Only epochs of a few seconds come too fast for this. */
+const savingBudget = { freeMs: 2, share: 0.0005, longestGapMs: 60_000 };
 
 /** The one writer of a run's files. */
 export class RunWriter {
