@@ -183,14 +183,15 @@ test.for([
   skip(process.platform === 'win32', 'Windows cannot send a signal to another process');
   const { siglab, store } = newUser();
   const endless = `${tinyRadio} training.steps=1000000 training.epochs=10000 training.patience=10000`;
-  const running = siglab(`reproduce radio ${endless}`);
-  const histories = () => [...store.runs()].map(({ id }) => store.history(id));
+  const running = siglab(`reproduce radio --workers 2 --threads 2 ${endless}`);
+  const learning = () => [...store.runs()].filter(({ id }) => store.history(id).length > 1);
   try {
-    await vi.waitUntil(() => histories()[0]?.length > 1, { timeout: 100_000 });
+    await vi.waitUntil(() => learning().length === 2, { timeout: 100_000 });
   } finally {
     running.child.kill(signal);
   }
   expect(await running).toMatchObject({ status: exit, stdout: '' });
-  expect([...store.runs()].map(({ outcome }) => outcome?.status)).toEqual([status, 'finished']);
-  expect(histories()[0].length).toBeGreaterThan(1);
+  const statusesOf = (runs) => runs.map(({ outcome }) => outcome?.status).sort();
+  expect(statusesOf([...store.runs()])).toEqual(['finished', status, status]);
+  expect(statusesOf(learning())).toEqual([status, status]);
 });

@@ -11,6 +11,7 @@ function checkout() {
   fs.writeFileSync(join(root, 'package.json'), '{ "type": "module" }');
   fs.writeFileSync(join(cli, 'main.ts'), "import { n } from './n.ts'; console.log(`${n}`);");
   const write = (name, text) => fs.writeFileSync(join(cli, name), text);
+  write('worker.ts', 'export {};');
   write('n.ts', 'export const n: number = 1;');
   return { root, cli, write };
 }

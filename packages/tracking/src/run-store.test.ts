@@ -151,10 +151,10 @@ describe('resuming', () => {
     const { saveIfDue } = again().checkpoint();
     const saved = [];
     for (let second = 0; second < 20; second++) {
-      saveIfDue(() => (saved.push(second), vi.advanceTimersByTime(30), Uint8Array.of(second)));
+      saveIfDue(() => (saved.push(second), vi.advanceTimersByTime(5), Uint8Array.of(second)));
       vi.advanceTimersByTime(1000);
     }
-    expect(saved).toEqual([0, 9, 19]);
+    expect(saved).toEqual([0, 6, 16]);
   });
 
   test('pruning takes checkpoints and drafts, and nothing else', () => {

@@ -14,7 +14,11 @@ beforeEach(() => {
 afterEach(() => vi.unstubAllEnvs());
 
 function run(trial, seeds, options, round) {
-  const plan = { study: { name: 'toy', trial }, config: {}, data: { name: 'none', digest: 'd' } };
+  const plan = {
+    study: { name: 'toy', metrics: {}, trial },
+    config: {},
+    data: { name: 'none', digest: 'd' },
+  };
   const requests = seeds.map((seed) => ({ plan, seed, label: `seed ${seed}` }));
   return withExecutor({ store, ...options }, (executor) => executor.run(requests, round));
 }

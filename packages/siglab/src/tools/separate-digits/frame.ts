@@ -31,7 +31,9 @@ export function frameOf({ width, height, values }: Ink, name: string): Frame {
         `(at least ${leastSpan} one way). Give a larger picture of them.`,
     );
   }
-  if (across.leastEdge > 0.9 * down.span && down.leastEdge > 0.9 * across.span) {
+  const isFilled = across.leastEdge > 0.9 * down.span && down.leastEdge > 0.9 * across.span;
+  // One straight stroke fills its outline too.
+  if (isFilled && Math.min(across.span, down.span) > span / 3) {
     throw new BadInputError(
       `${name} shows a box inside a margin, as a saved plot does. Crop it to the inside of the box.`,
     );
