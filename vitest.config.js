@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -6,6 +7,8 @@ export default defineConfig({
     include: ['{bin,examples,packages,tools}/**/*.test.ts'],
     setupFiles: ['tools/temporary-home.ts'],
     env: { SIGLAB_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'siglab') },
+    // The default leaves one core idle, which on two is half of them.
+    maxWorkers: Math.min(4, availableParallelism()),
     // Generous, because a test may have to compile its kernels on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
