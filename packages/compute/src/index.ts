@@ -2,7 +2,7 @@ export { build, buildCached, checkDevice } from './build.ts';
 export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';
 export * from './language/functions.ts';
-export { linear, stridesOf, unflatten } from './language/indexing.ts';
+export { linear, stridesOf } from './language/indexing.ts';
 export { type Kernel, kernel, loop, maximum, minimum, sum, when } from './language/kernel.ts';
 export { constant, select } from './language/operators.ts';
 export type { BuildOptions, Program } from './program.ts';

@@ -1,4 +1,5 @@
 /** Packs kernels that do not depend on each other into one launch, since each launch has a cost. */
+import { groupsOf } from '@siglab/core';
 import type { Storage } from '../language/buffer.ts';
 import type { Kernel } from '../language/kernel.ts';
 import { accessesOf, parametersOf, signatureOf } from '../language/traversal.ts';
@@ -52,15 +53,13 @@ export function launchesOf(kernels: readonly Kernel[]): Launch[] {
 
   return levels.flatMap((level) => {
     const launches: { members: { routine: Routine; calls: number }[]; pointers: Storage[] }[] = [];
-    for (const routine of new Set(level.map((call) => call.routine))) {
-      for (const { pointers } of level.filter((call) => call.routine === routine)) {
-        const room = mostPointers - (launches.at(-1)?.pointers.length ?? Infinity);
-        if (pointers.length > room) launches.push({ members: [], pointers: [] });
-        const launch = launches[launches.length - 1];
-        if (launch.members.at(-1)?.routine !== routine) launch.members.push({ routine, calls: 0 });
-        launch.members[launch.members.length - 1].calls++;
-        launch.pointers.push(...pointers);
-      }
+    for (const { routine, pointers } of groupsOf(level, (call) => call.routine).flat()) {
+      const room = mostPointers - (launches.at(-1)?.pointers.length ?? Infinity);
+      if (pointers.length > room) launches.push({ members: [], pointers: [] });
+      const launch = launches[launches.length - 1];
+      if (launch.members.at(-1)?.routine !== routine) launch.members.push({ routine, calls: 0 });
+      launch.members[launch.members.length - 1].calls++;
+      launch.pointers.push(...pointers);
     }
     return launches;
   });

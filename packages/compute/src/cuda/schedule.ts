@@ -6,14 +6,13 @@ import { type Kernel, reduction, type Statement } from '../language/kernel.ts';
 import { select } from '../language/operators.ts';
 import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
 import { extentsOf, nodesOf, readsAmong, rootsOf } from '../language/traversal.ts';
-import { withMergedAxes } from '../schedule/merging.ts';
+import { simplified } from '../schedule/merging.ts';
 import {
   combined,
   identityOf,
   partsOf,
   positionsOf,
   type Reduction,
-  unrolled,
 } from '../schedule/reductions.ts';
 import { soleReductionOf, splitReduction } from '../schedule/splitting.ts';
 import { blockThreads, chooseGridShape } from './shape.ts';
@@ -28,11 +27,6 @@ export interface GridKernel {
   readonly sharer: Expr;
   /** Whether neighbouring threads share a tile, rather than take neighbouring tiles. */
   readonly sharersAdjacent: boolean;
-}
-
-function simplified(kernel: Kernel): Kernel {
-  const merged = withMergedAxes(kernel);
-  return { ...merged, body: rewriteBody(merged.body, [bottomUp(unrolled)]) };
 }
 
 /** Into how many parts a reduction should be cut, where it has too few results to fill the card. */

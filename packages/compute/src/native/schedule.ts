@@ -6,8 +6,8 @@ import type { Kernel, Statement } from '../language/kernel.ts';
 import { constant } from '../language/operators.ts';
 import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
 import { isReduction, nodesOf, rootsOf } from '../language/traversal.ts';
-import { withMergedAxes } from '../schedule/merging.ts';
-import { unrolled, vectorised, vectorsCovering } from '../schedule/reductions.ts';
+import { simplified } from '../schedule/merging.ts';
+import { vectorised, vectorsCovering } from '../schedule/reductions.ts';
 import { chooseTiling } from '../schedule/tiling.ts';
 import type { VectorUnit } from './vector-units.ts';
 
@@ -25,9 +25,9 @@ export function scheduleForProcessor(
   unit: VectorUnit,
   byExample: boolean,
 ): Kernel {
-  const merged = withMergedAxes(original, byExample ? 1 : 0);
+  const merged = simplified(original, byExample ? 1 : 0);
   const axes = merged.axes.slice(byExample ? 1 : 0);
-  let body = rewriteBody(merged.body, [bottomUp(unrolled)]);
+  let { body } = merged;
   const nodes = nodesOf(rootsOf(body));
   const lanes = unit.bits / (nodes.some((node) => node.type === 'float64') ? 64 : 32);
   const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers);

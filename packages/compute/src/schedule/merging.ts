@@ -5,7 +5,7 @@ import { type Kernel, reduction } from '../language/kernel.ts';
 import { constant } from '../language/operators.ts';
 import { bottomUp, type Rewrite, rewriteBody, substitution } from '../language/rewriting.ts';
 import { nodesOf, rootsOf } from '../language/traversal.ts';
-import { partsOf } from './reductions.ts';
+import { partsOf, unrolled } from './reductions.ts';
 
 function merge(axes: readonly Expr[], roots: readonly Expr[]): { axes: Expr[]; rewrite: Rewrite } {
   const operands = nodesOf(roots).flatMap((node) => (node.form.op === 'linear' ? [] : node.args));
@@ -33,7 +33,7 @@ function merge(axes: readonly Expr[], roots: readonly Expr[]): { axes: Expr[]; r
 }
 
 /** The first `fixed` axes of the kernel are left alone. */
-export function withMergedAxes(kernel: Kernel, fixed = 0): Kernel {
+function withMergedAxes(kernel: Kernel, fixed: number): Kernel {
   const { axes, rewrite } = merge(kernel.axes.slice(fixed), rootsOf(kernel.body));
   const mergeReductions = bottomUp((node) => {
     const parts = partsOf(node);
@@ -46,4 +46,10 @@ export function withMergedAxes(kernel: Kernel, fixed = 0): Kernel {
     axes: [...kernel.axes.slice(0, fixed), ...axes],
     body: rewriteBody(kernel.body, [(node) => mergeReductions(rewrite(node))]),
   };
+}
+
+/** Where every schedule starts: axes merged, and then the short ones of reductions written out. */
+export function simplified(kernel: Kernel, fixed = 0): Kernel {
+  const merged = withMergedAxes(kernel, fixed);
+  return { ...merged, body: rewriteBody(merged.body, [bottomUp(unrolled)]) };
 }
