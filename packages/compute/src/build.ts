@@ -6,7 +6,7 @@ import { arrayTypes, type Buffer, type Storage } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 import { parametersOf } from './language/traversal.ts';
 import { nativeTarget } from './native/target.ts';
-import type { BuildOptions, Plan, Program, Target } from './program.ts';
+import type { BuildOptions, Passes, Plan, Program, Target } from './program.ts';
 
 const targetFor = (options: BuildOptions): Target =>
   options.device === 'cuda' ? cudaTarget() : nativeTarget(options);
@@ -14,11 +14,28 @@ const targetFor = (options: BuildOptions): Target =>
 /** Throws a `BadInputError` that says what is missing, if kernels cannot run on the device. */
 export const checkDevice = (options: BuildOptions): void => void targetFor(options);
 
+/** A plan, and the names of its passes in order. */
+interface Prepared {
+  readonly plan: Plan;
+  readonly names: readonly string[];
+}
+
+export const namedPasses = (passes: Passes): Record<string, readonly Kernel[]> =>
+  isList(passes) ? { main: passes } : passes;
+
+const isList = (passes: Passes): passes is readonly Kernel[] => Array.isArray(passes);
+
+function prepare(target: Target, passes: Passes, lasting: readonly Storage[]): Prepared {
+  const named = namedPasses(passes);
+  return { plan: target.plan(Object.values(named), lasting), names: Object.keys(named) };
+}
+
 /** Compiles kernels for a device. */
-export function build(kernels: readonly Kernel[], options: BuildOptions = {}): Program {
+export function build(passes: Passes, options: BuildOptions = {}): Program {
   const target = targetFor(options);
+  const kernels = Object.values(namedPasses(passes)).flat();
   const lasting = [...new Set(kernels.flatMap(parametersOf))].filter((it) => !it.temporary);
-  return load(target, target.plan(kernels, lasting), lasting);
+  return load(target, prepare(target, passes, lasting), lasting);
 }
 
 export interface Recipe {
@@ -26,7 +43,7 @@ export interface Recipe {
   readonly key: string;
   /** Every buffer of the kernels that is not temporary. */
   readonly buffers: readonly Buffer[];
-  readonly describe: () => readonly Kernel[];
+  readonly describe: () => Passes;
 }
 
 /** Like `build`, but kernels that this code has met before are not even described again. */
@@ -37,12 +54,12 @@ export function buildCached(
   const target = targetFor(options);
   const lasting = buffers.map((it) => it.storage);
   const path = cached(JSON.stringify([codeHash(), target.identity, key]), '.json', (draft) =>
-    writeFileSync(draft, JSON.stringify(target.plan(describe(), lasting))),
+    writeFileSync(draft, JSON.stringify(prepare(target, describe(), lasting))),
   );
   return load(target, JSON.parse(readFileSync(path, 'utf8')), lasting);
 }
 
-function load(target: Target, plan: Plan, lasting: readonly Storage[]): Program {
+function load(target: Target, { plan, names }: Prepared, lasting: readonly Storage[]): Program {
   const offsets = new Map(lasting.map((storage, i) => [storage, plan.offsets[i]]));
   let executable = target.load(plan);
   const offsetOf = ({ storage, shape }: Buffer, length: number) => {
@@ -66,7 +83,10 @@ function load(target: Target, plan: Plan, lasting: readonly Storage[]): Program 
       executable.read(offsetOf(buffer, values.length), values);
       return values;
     },
-    run: () => executable.run(),
+    run(times = 1, pass = names[0]) {
+      if (!names.includes(pass)) throw new Error(`This program has no pass named "${pass}".`);
+      executable.run(names.indexOf(pass), times);
+    },
     dispose() {
       executable.dispose();
       executable = { write: refuse, read: refuse, run: refuse, dispose() {} };

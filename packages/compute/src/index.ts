@@ -1,11 +1,11 @@
-export { build, buildCached, checkDevice } from './build.ts';
+export { build, buildCached, checkDevice, namedPasses } from './build.ts';
 export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';
 export * from './language/functions.ts';
 export { linear, stridesOf } from './language/indexing.ts';
 export { type Kernel, kernel, loop, maximum, minimum, sum, when } from './language/kernel.ts';
 export { constant, select } from './language/operators.ts';
-export type { BuildOptions, Program } from './program.ts';
+export type { BuildOptions, Passes, Program } from './program.ts';
 export { compileModule } from './cuda/nvrtc.ts';
 export { planForCuda } from './cuda/target.ts';
 export { findGpu } from './cuda/driver.ts';

@@ -2,11 +2,14 @@ import { BadInputError } from '@siglab/core';
 import type { Buffer, Storage, Values } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 
+/** One list of kernels, or several by name, which share their buffers and are run separately. */
+export type Passes = readonly Kernel[] | Readonly<Record<string, readonly Kernel[]>>;
+
 /** Kernels compiled for one device, with the memory that they use. */
 export interface Program {
   write(buffer: Buffer, values: ArrayLike<number>): void;
-  /** Runs the kernels once, with the effect of running them in order. */
-  run(): void;
+  /** Has the effect of running a pass's kernels in order, `times` over. By default, the first pass. */
+  run(times?: number, pass?: string): void;
   /** A copy of what the buffer holds. */
   read(buffer: Buffer): Values;
   dispose(): void;
@@ -19,7 +22,7 @@ export interface BuildOptions {
   threads?: number;
   /** The widest vectors to use, where the processor has them. */
   vectorBits?: 128 | 256 | 512;
-  /** Inputs whose first axis counts the same examples. It changes the schedule, not the meaning. */
+  /** Buffers whose first axis counts the same examples. It changes the schedule, not the meaning. */
   batch?: readonly Buffer[];
 }
 
@@ -34,7 +37,7 @@ export interface Plan {
 export interface Executable {
   write(offset: number, values: Values): void;
   read(offset: number, into: Values): void;
-  run(): void;
+  run(pass: number, times: number): void;
   dispose(): void;
 }
 
@@ -42,7 +45,7 @@ export interface Executable {
 export interface Target<OwnPlan extends Plan = Plan> {
   /** All that a plan depends on, besides the kernels. */
   readonly identity: unknown;
-  plan(kernels: readonly Kernel[], lasting: readonly Storage[]): OwnPlan;
+  plan(passes: readonly (readonly Kernel[])[], lasting: readonly Storage[]): OwnPlan;
   load(plan: OwnPlan): Executable;
 }
 

@@ -10,10 +10,10 @@ test('the product and the stencil that run on the processor compile under nvcc',
   skip(spawnSync('nvcc', ['--version']).status !== 0, 'nvcc is not on the path');
   const folder = mkdtempSync(join(tmpdir(), 'siglab-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const { source, launches } = planForCuda([
-    matrixProduct(96, 200, 68).product,
-    ...waveStencil(100, 101, 0.2).steps,
+  const { source, passes } = planForCuda([
+    [matrixProduct(96, 200, 68).product, ...waveStencil(100, 101, 0.2).steps],
   ]);
+  const launches = passes.flat();
   writeFileSync(join(folder, 'kernels.cu'), source);
   const { status, stderr } = spawnSync('nvcc', ['-cubin', '-arch=sm_80', 'kernels.cu'], {
     cwd: folder,

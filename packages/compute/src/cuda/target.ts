@@ -14,27 +14,36 @@ import { moduleSource } from './source.ts';
 
 interface CudaPlan extends Plan {
   readonly bytes: number;
-  /** `offsets` count in units of the alignment. */
-  readonly launches: readonly { entry: string; blocks: number; offsets: number[] }[];
+  /** The launches of each pass. */
+  readonly passes: readonly (readonly PlannedLaunch[])[];
+}
+
+interface PlannedLaunch {
+  readonly entry: string;
+  readonly blocks: number;
+  /** In units of the alignment. */
+  readonly offsets: readonly number[];
 }
 
 /** It needs neither a GPU nor NVRTC. */
 export function planForCuda(
-  kernels: readonly Kernel[],
+  kernelLists: readonly (readonly Kernel[])[],
   lasting: readonly Storage[] = [],
 ): CudaPlan {
-  const launches = launchesOf(kernels);
+  const passes = kernelLists.map(launchesOf);
+  const launches = passes.flat();
   const { source, entries } = moduleSource(launches);
   const { bytes, offsetOf } = planMemory([lasting, ...launches.map((it) => it.pointers)]);
+  const planned = launches.map(({ members, pointers }, i) => ({
+    entry: entries[i],
+    blocks: members.reduce((all, { routine, calls }) => all + routine.kernel.blocks * calls, 0),
+    offsets: pointers.map((it) => offsetOf(it) / alignment),
+  }));
   return {
     source,
     bytes,
     offsets: lasting.map(offsetOf),
-    launches: launches.map(({ members, pointers }, i) => ({
-      entry: entries[i],
-      blocks: members.reduce((all, { routine, calls }) => all + routine.kernel.blocks * calls, 0),
-      offsets: pointers.map((it) => offsetOf(it) / alignment),
-    })),
+    passes: passes.map(({ length }) => planned.splice(0, length)),
   };
 }
 
@@ -61,21 +70,28 @@ function load(gpu: Gpu, plan: CudaPlan): Executable {
   const bytes = Math.max(1, plan.bytes);
   const memory = gpu.allocate(bytes);
   gpu.fill(memory, 0, bytes);
-  const graph = capture(gpu, module, memory, plan);
+  const graphs = plan.passes.map((launches) => capture(gpu, module, memory, launches));
   return {
     write: (offset, values) => gpu.upload(memory + offset, values, values.byteLength),
     read: (offset, into) => gpu.download(into, memory + offset, into.byteLength),
-    run: () => gpu.replay(graph, gpu.stream),
+    run(pass, times) {
+      for (let i = 0; i < times; i++) gpu.replay(graphs[pass], gpu.stream);
+    },
     dispose() {
       gpu.synchronise(gpu.stream);
-      gpu.destroyReplay(graph);
+      graphs.forEach((graph) => gpu.destroyReplay(graph));
       gpu.free(memory);
       gpu.unloadModule(module);
     },
   };
 }
 
-function capture(gpu: Gpu, module: number, memory: number, { launches }: CudaPlan): number {
+function capture(
+  gpu: Gpu,
+  module: number,
+  memory: number,
+  launches: readonly PlannedLaunch[],
+): number {
   const functions = launches.map(({ entry }) => gpu.findFunction(module, entry));
   // One block holds a launch's two arguments and, before them, the two pointers to them.
   const most = launches.reduce((count, { offsets }) => Math.max(count, offsets.length), 0);

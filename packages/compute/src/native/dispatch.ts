@@ -19,13 +19,19 @@ import type { VectorUnit } from './vector-units.ts';
 
 export interface Dispatch {
   readonly routines: readonly Routine[];
-  /** Rows of: tasks to wait for, first call, end of calls, and the begin, end and step of a range. */
-  readonly tasks: readonly (readonly number[])[];
+  readonly passes: readonly PassTasks[];
   /** Rows of: a routine, and where its parameters start among `pointers`. */
   readonly calls: readonly (readonly number[])[];
   readonly pointers: readonly Storage[];
-  /** How many threads the work is worth. */
-  readonly usefulThreads: number;
+}
+
+export interface PassTasks {
+  /** Rows of: tasks to wait for, first call, end of calls, and the begin, end and step of a range. */
+  readonly tasks: readonly (readonly number[])[];
+  /** How many threads one run is worth. It may be a fraction. */
+  readonly worth: number;
+  /** Whether examples never wait for each other, so that each can do all its runs at once. */
+  readonly independent: boolean;
 }
 
 /** Elements of work below which handing a task to another thread costs more than it saves. */
@@ -41,13 +47,15 @@ function workOf({ axes, body }: Kernel): number {
   return sizeOf(extentsOf(axes)) * Math.max(1, ...terms) * sizeOf(passes);
 }
 
-export function dispatchOf(stages: readonly Stage[], unit: VectorUnit, threads: number): Dispatch {
+export function dispatchOf(
+  passes: readonly (readonly Stage[])[],
+  unit: VectorUnit,
+  threads: number,
+): Dispatch {
   const routines: Routine[] = [];
   const routineNumbers = new Map<string, number>();
-  const tasks: number[][] = [];
   const calls: number[][] = [];
   const pointers: Storage[] = [];
-  let totalWork = 0;
 
   /** Adds a call, and returns the length of the range that its routine covers. */
   const addCall = (kernel: Kernel, byExample: boolean): number => {
@@ -58,11 +66,10 @@ export function dispatchOf(stages: readonly Stage[], unit: VectorUnit, threads: 
     routines[number] ??= { kernel: scheduleForProcessor(kernel, unit, byExample), parameters };
     calls.push([number, pointers.length]);
     pointers.push(...parameters);
-    totalWork += workOf(kernel);
     return routines[number].kernel.axes[0].extent;
   };
 
-  for (const { byExample, kernels } of stages) {
+  const addStage = (tasks: number[][], { byExample, kernels }: Stage) => {
     const [after, firstCall] = [tasks.length, calls.length];
     const extents = kernels.map((kernel) => addCall(kernel, byExample));
     if (byExample) {
@@ -71,7 +78,7 @@ export function dispatchOf(stages: readonly Stage[], unit: VectorUnit, threads: 
         const end = Math.min(examples, begin + groupSizeOf(examples));
         tasks.push([after, firstCall, calls.length, begin, end, 1]);
       }
-      continue;
+      return;
     }
     kernels.forEach((kernel, i) => {
       const pieces = Math.min(extents[i], 4 * threads, Math.ceil(workOf(kernel) / leastTaskWork));
@@ -80,10 +87,14 @@ export function dispatchOf(stages: readonly Stage[], unit: VectorUnit, threads: 
         tasks.push([after, firstCall + i, firstCall + i + 1, begin, end, end - begin]);
       }
     });
-  }
-  const usefulThreads = Math.max(
-    1,
-    Math.min(threads, tasks.length, Math.floor(totalWork / leastThreadWork)),
-  );
-  return { routines, tasks, calls, pointers, usefulThreads };
+  };
+
+  const addPass = (stages: readonly Stage[]): PassTasks => {
+    const tasks: number[][] = [];
+    for (const stage of stages) addStage(tasks, stage);
+    const work = stages.flatMap((it) => it.kernels).reduce((all, it) => all + workOf(it), 0);
+    const independent = stages.length === 1 && stages[0].byExample;
+    return { tasks, worth: work / leastThreadWork, independent };
+  };
+  return { passes: passes.map(addPass), routines, calls, pointers };
 }

@@ -5,7 +5,7 @@
 import { sizeOf } from '@siglab/core';
 import { type Buffer, bytesOf, load, type Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
-import { axis, strideAlong } from '../language/indexing.ts';
+import { axis, boundsOf, strideAlong } from '../language/indexing.ts';
 import { type Kernel, reduction } from '../language/kernel.ts';
 import { select } from '../language/operators.ts';
 import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
@@ -23,8 +23,6 @@ export interface Classified {
 
 /** Sums over the batch are taken in this many groups, whatever the number of threads. */
 const mostGroups = 16;
-/** With fewer examples, threads are better spent inside each kernel. */
-const fewestExamples = 4;
 /** Weights larger than this are not worth reading again for a single row of a product. */
 const mostBytesForOneRow = 1 << 17;
 
@@ -35,14 +33,18 @@ export function classifyKernels(
   batch: readonly Buffer[],
 ): Classified[] {
   const examples = batch.length > 0 ? batch[0].shape[0] : 0;
-  const batched = new Set(examples >= fewestExamples ? batch.map((it) => it.storage) : []);
+  const batched = new Set(examples > 1 ? batch.map((it) => it.storage) : []);
 
   const classify = (kernel: Kernel, byExample: boolean): Classified => {
     const [example] = kernel.axes;
     // Accesses are in bounds for the first and the last example, so this stride is proof enough.
     const isOwn = ({ storage, offset, guard }: Access) =>
       byExample &&
-      strideAlong(offset, example) * examples === storage.size &&
+      (strideAlong(offset, example) * examples === storage.size ||
+        isWithin(
+          offset.sub(example.mul(Math.ceil(storage.size / examples))),
+          storage.size / examples,
+        )) &&
       !guard?.axes.includes(example);
     const accesses = accessesOf(kernel.body).map((it) => ({ ...it, isOwn: isOwn(it) }));
     return { kernel, byExample, accesses };
@@ -81,6 +83,12 @@ export function classifyKernels(
     if (!whole.accesses.some((it) => batched.has(it.storage))) return [whole];
     return asSeparate(kernel) ?? asGrouped(kernel) ?? [whole];
   });
+}
+
+/** For an offset that the example's own data chooses, and so has no constant stride. */
+function isWithin(offset: Expr, size: number): boolean {
+  const [low, high] = boundsOf(offset);
+  return Number.isInteger(size) && low >= 0 && high < size;
 }
 
 function splitAxis(original: Expr, examples: number) {

@@ -47,15 +47,16 @@ function routineSource({ kernel, parameters }: Routine, name: string): string[] 
 
 /**
  * The only fixed C: threads take tasks from one list in order, and each task waits until the number
- * that it names have finished. Nothing outlives the call. Denormal numbers, which slow x86 down a
- * hundredfold, count as zero. `dispatch.ts` fills in the tables.
+ * that it names have finished. The list is gone through in `rounds`, and a task does its calls
+ * `repeats` times. Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold,
+ * count as zero. `dispatch.ts` fills in the tables.
  */
 const dispatcher = `
 #include <pthread.h>
 #include <sched.h>
 typedef struct { idx after, firstCall, endCall, begin, end, step; } Task;
 typedef struct { idx routine, firstPointer; } Call;
-typedef struct { const Task *tasks; idx count; const Call *calls; _Alignas(64) idx next; _Alignas(64) idx done; } Queue;
+typedef struct { const Task *tasks; idx count, rounds, repeats; const Call *calls; _Alignas(64) idx next; _Alignas(64) idx done; } Queue;
 typedef struct { Queue *queue; void **pointers; pthread_t thread; int started; } Worker;
 
 static void *work(void *argument) {
@@ -65,13 +66,15 @@ static void *work(void *argument) {
   unsigned mode = __builtin_ia32_stmxcsr();
   __builtin_ia32_ldmxcsr(mode | 0x8040);
 #endif
-  for (idx t; (t = __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED)) < queue->count;) {
-    Task task = queue->tasks[t];
+  for (idx t; (t = __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED)) < queue->count * queue->rounds;) {
+    Task task = queue->tasks[t % queue->count];
+    task.after += t - t % queue->count;
     for (idx spins = 0; __atomic_load_n(&queue->done, __ATOMIC_ACQUIRE) < task.after; spins++)
       if (spins > 2000) sched_yield();
     for (idx i = task.begin; i < task.end; i += task.step)
-      for (const Call *call = queue->calls + task.firstCall; call < queue->calls + task.endCall; call++)
-        routines[call->routine](worker->pointers + call->firstPointer, i, i + task.step);
+      for (idx repeat = 0; repeat < queue->repeats; repeat++)
+        for (const Call *call = queue->calls + task.firstCall; call < queue->calls + task.endCall; call++)
+          routines[call->routine](worker->pointers + call->firstPointer, i, i + task.step);
     __atomic_fetch_add(&queue->done, 1, __ATOMIC_RELEASE);
   }
 #ifdef __SSE__
@@ -80,8 +83,8 @@ static void *work(void *argument) {
   return 0;
 }
 
-void run(const Task *tasks, int count, const Call *calls, void **pointers, int pointersEach, int threads) {
-  Queue queue = {tasks, count, calls};
+void run(const Task *tasks, int count, int rounds, int repeats, const Call *calls, void **pointers, int pointersEach, int threads) {
+  Queue queue = {tasks, count, rounds, repeats, calls};
   Worker workers[threads];
   for (int i = 0; i < threads; i++) {
     workers[i] = (Worker){&queue, pointers + (idx)i * pointersEach};

@@ -14,7 +14,7 @@ import { borrowedToolchain } from './build-requests.ts';
 import { compilerCommand, systemToolchain, type Toolchain } from './toolchain.ts';
 import { type VectorBits, type VectorUnit, widestUnit } from './vector-units.ts';
 
-interface NativePlan extends Plan, Pick<Dispatch, 'tasks' | 'calls'> {
+interface NativePlan extends Plan, Pick<Dispatch, 'passes' | 'calls'> {
   readonly bytes: number;
   /** For each thread, where the parameters of every call start. */
   readonly pointers: readonly (readonly number[])[];
@@ -42,10 +42,13 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
   const unit = widestUnit(toolchain.processorHas, options.vectorBits);
   return {
     identity: { unit, threads },
-    plan(kernels, lasting) {
-      const stages = stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]);
-      const { routines, tasks, calls, pointers, usefulThreads } = dispatchOf(stages, unit, threads);
-      const { shared, own } = layoutsOf(stages, lasting);
+    plan(kernelLists, lasting) {
+      const stages = kernelLists.map((kernels) =>
+        stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]),
+      );
+      const { routines, passes, calls, pointers } = dispatchOf(stages, unit, threads);
+      const usefulThreads = Math.min(threads, Math.max(1, ...passes.map((it) => it.tasks.length)));
+      const { shared, own } = layoutsOf(stages.flat(), lasting);
       const offsetOf = (storage: Storage, thread = 0) =>
         own.has(storage)
           ? shared.bytes + thread * own.bytes + own.offsetOf(storage)
@@ -57,11 +60,11 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
         pointers: Array.from({ length: usefulThreads }, (_, thread) =>
           pointers.map((it) => offsetOf(it, thread)),
         ),
-        tasks,
+        passes,
         calls,
       };
     },
-    load({ source, bytes, pointers, tasks, calls }) {
+    load({ source, bytes, pointers, passes, calls }) {
       checkFits(
         bytes,
         Math.min(totalmem(), process.constrainedMemory() || Infinity),
@@ -76,26 +79,25 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
       const addresses = pointers.map((offsets) =>
         offsets.map((offset) => address + start + offset),
       );
-      const [taskTable, callTable, pointerTable] = [tasks, calls, addresses].map((rows) =>
-        BigInt64Array.from(rows.flat(), BigInt),
-      );
+      const [callTable, pointerTable] = [calls, addresses].map(tableOf);
+      const taskTables = passes.map((it) => tableOf(it.tasks));
       return {
         write: (offset, values) => regionFor(offset, values).set(bytesIn(values)),
         read: (offset, into) => bytesIn(into).set(regionFor(offset, into)),
-        run: () =>
-          run(
-            taskTable,
-            tasks.length,
-            callTable,
-            pointerTable,
-            pointers[0].length,
-            pointers.length,
-          ),
+        run(pass, times) {
+          const { tasks, worth, independent } = passes[pass];
+          const [rounds, repeats] = independent ? [1, times] : [times, 1];
+          const workers = Math.min(pointers.length, tasks.length, Math.floor(worth * times));
+          const list = [taskTables[pass], tasks.length, rounds, repeats];
+          run(...list, callTable, pointerTable, pointers[0].length, Math.max(1, workers));
+        },
         dispose() {},
       };
     },
   };
 }
+
+const tableOf = (rows: readonly (readonly number[])[]) => BigInt64Array.from(rows.flat(), BigInt);
 
 const bytesIn = (values: Values) =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
@@ -105,7 +107,7 @@ function loadLibrary(source: string, unit: VectorUnit, toolchain: Toolchain) {
     JSON.stringify([process.platform, process.arch, toolchain.identity, unit]) + source;
   const extension = process.platform === 'win32' ? '.dll' : '.so';
   const path = cached(recipe, extension, (draft) => toolchain.compile(source, unit, draft));
-  return koffi.load(path).func('void run(void *, int, void *, void *, int, int)');
+  return koffi.load(path).func('void run(void *, int, int, int, void *, void *, int, int)');
 }
 
 /** Memory that all threads share, and the block that each one has to itself. */

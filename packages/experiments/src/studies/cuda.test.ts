@@ -1,4 +1,4 @@
-import { buildCached, compileModule, findGpu, planForCuda } from '@siglab/compute';
+import { buildCached, compileModule, findGpu, namedPasses, planForCuda } from '@siglab/compute';
 import { describe, expect, test, vi } from 'vitest';
 import { runTrial } from '../index.ts';
 import { digits } from './digits/index.ts';
@@ -41,8 +41,10 @@ describe.for(trials)('$study.name, $row', ({ study, row, settings }) => {
     skip(!hasNvrtc(), 'NVRTC is not installed');
     buildCached.mockClear();
     await run('native');
-    const kernels = buildCached.mock.calls.flatMap(([recipe]) => recipe.describe());
-    const { source, launches } = planForCuda(kernels);
+    const { source, passes } = planForCuda(
+      buildCached.mock.calls.flatMap(([recipe]) => Object.values(namedPasses(recipe.describe()))),
+    );
+    const launches = passes.flat();
     expect(launches.length).toBeGreaterThan(20);
     for (const architecture of ['sm_80', 'sm_90']) {
       const binary = compileModule(source, architecture);

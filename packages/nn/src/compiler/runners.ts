@@ -80,10 +80,13 @@ export function compiledRunner(
   return runnerOn(program, buffersOf(state), buffersOf(inputs), outputBuffers);
 }
 
+/** With fewer examples, threads are better spent inside each kernel. */
+const fewestExamples = 4;
+
 /** The inputs that are as long as the largest one, which is taken to be a batch of examples. */
 function batchOf(inputs: readonly Node[]): Node[] {
   const [largest] = inputs.toSorted((a, b) => sizeOf(b.shape) - sizeOf(a.shape));
-  return inputs.filter(({ shape }) => shape.length > 0 && shape[0] === largest.shape[0]);
+  return inputs.filter(({ shape }) => shape[0] >= fewestExamples && shape[0] === largest.shape[0]);
 }
 
 /** Kept apart so that its closures do not keep the graph alive. */
