@@ -76,7 +76,7 @@ export async function bundle(root, outdir, entry = 'packages/siglab/src/cli/main
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: ['esbuild', 'koffi'],
+    external: ['@resvg/resvg-js', 'esbuild', 'koffi'],
     // CommonJS libraries ask for Node's own modules through `require`.
     banner: {
       js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
