@@ -1,22 +1,83 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { BadInputError } from '@siglab/core';
 
 /** The bytes of a file that the user named. Whatever stops that is their input's fault. */
 export function readInputFile(path: string, limitMegabytes: number): Buffer {
-  try {
-    const status = statSync(path, { throwIfNoEntry: false });
-    if (!status) throw new Error('there is no such file. Check the path');
-    if (!status.isFile()) throw new Error('it is not a file. Name a file');
-    if (status.size > limitMegabytes * 1e6) {
-      const megabytes = Math.ceil(status.size / 1e6);
-      throw new Error(`it has ${megabytes} MB (limit ${limitMegabytes} MB). Use a smaller file`);
-    }
-    return readFileSync(path);
-  } catch (cause) {
-    throw new BadInputError(`Cannot read ${path}: ${reasonOf(cause)}.`, { cause });
+  checkSize(path, sizeOfFile(path), limitMegabytes);
+  return blamingInput(path, () => readFileSync(path));
+}
+
+/** A file that the user named, read piece by piece. It is open only during a read. */
+export class InputFile {
+  readonly path: string;
+  readonly size: number;
+
+  constructor(path: string) {
+    this.path = path;
+    this.size = sizeOfFile(path);
+  }
+
+  /** Fewer bytes come back only where the file ends first. */
+  read(start: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, this.size - start)));
+    blamingInput(this.path, () => {
+      const descriptor = openSync(this.path, 'r');
+      try {
+        for (let done = 0; done < bytes.length; ) {
+          const count = readSync(descriptor, bytes, done, bytes.length - done, start + done);
+          if (count === 0) throw new Error('it shrank while it was being read. Try again');
+          done += count;
+        }
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+    return bytes;
+  }
+
+  text(start: number, length: number): string {
+    return this.read(start, length).toString('latin1');
+  }
+}
+
+/** The most that is held in memory as one array of float32. Streams have no limit. */
+const mostValues = 500e6;
+
+export function checkFitsInMemory(path: string, values: number): void {
+  if (values > mostValues) {
+    throw new BadInputError(
+      `${path} holds ${values} values (limit ${mostValues / 1e6} million at once). ` +
+        'Split it into smaller files.',
+    );
   }
 }
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+function sizeOfFile(path: string): number {
+  return blamingInput(path, () => {
+    const status = statSync(path, { throwIfNoEntry: false });
+    if (!status) throw new Error('there is no such file. Check the path');
+    if (!status.isFile()) throw new Error('it is not a file. Name a file');
+    return status.size;
+  });
+}
+
+function checkSize(path: string, size: number, limitMegabytes: number): void {
+  if (size > limitMegabytes * 1e6) {
+    throw new BadInputError(
+      `Cannot read ${path}: it has ${Math.ceil(size / 1e6)} MB (limit ${limitMegabytes} MB). ` +
+        'Use a smaller file.',
+    );
+  }
+}
+
+function blamingInput<Result>(path: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    throw new BadInputError(`Cannot read ${path}: ${reasonOf(cause)}.`, { cause });
+  }
 }
