@@ -5,10 +5,8 @@ export { type DigitData, type DigitSource, digitSources, loadDigits } from './di
 export { type DigitSplits, exemplarsPerDigit } from './digits/splits.ts';
 export { fetchDataSet, type FetchOptions } from './download.ts';
 export { type Fold, type FoldOptions, splitIntoFolds } from './folds.ts';
-export {
-  type RadioBatch,
-  type RadioFrames,
-  radioMixtures,
-  type RadioSignal,
-  radioSignalSchema,
-} from './radio/mixtures.ts';
+export { type RadioBatch, type RadioFrames, radioMixtures } from './radio/mixtures.ts';
+export type { RadioPath } from './radio/paths.ts';
+export { type RadioSignal, radioSignalSchema } from './radio/signal.ts';
+export { fleetPasses, fleetSchema, type Pass } from './ships/fleet.ts';
+export { passingShip, seaNoise } from './ships/radiated-noise.ts';
