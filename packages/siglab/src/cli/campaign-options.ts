@@ -1,9 +1,7 @@
 import { executorOptions } from './executor-options.ts';
+import { flag, number, text } from './options.ts';
 
-const text = { type: 'string', requiresArg: true } as const;
 const texts = { ...text, array: true } as const;
-const number = { type: 'number', requiresArg: true } as const;
-const flag = { type: 'boolean' } as const;
 
 export const campaignOptions = {
   spec: { ...text, describe: 'A YAML or JSON file of these options; flags win over it' },

@@ -9,19 +9,17 @@ import {
   nestingOptions,
   tuningOptions,
 } from './campaign-options.ts';
+import { engineOptions, number, text } from './options.ts';
 import { withRecordCommands } from './record-commands.ts';
+import { withTools } from './subjects/index.ts';
 import { groupWords, repeatable } from './word-groups.ts';
-
-const text = { type: 'string', requiresArg: true } as const;
-const number = { type: 'number', requiresArg: true } as const;
 
 const studyOptions = {
   profile: { ...text, describe: 'The size: quick (default), standard or paper' },
   config: { ...text, describe: 'A YAML or JSON file of settings' },
   set: { ...text, array: true, describe: 'Settings as key=value, which win over the file' },
   table: { ...text, describe: 'Use only this table' },
-  backend: { ...text, describe: 'native (default), cuda, or eager: stock TensorFlow.js' },
-  threads: { ...number, describe: 'All cores by default. Results do not depend on it' },
+  ...engineOptions,
 } as const;
 
 export async function parseAndRun(words: string[]): Promise<void> {
@@ -102,7 +100,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .example('$0 run radio --set training.steps=2000', 'Ours, trained for 2000 steps'),
       async (flags) => (await import('./run.ts')).runStudy(flags),
     );
-  await withRecordCommands(program)
+  await withTools(withRecordCommands(program))
     .command(
       'sync [id..]',
       'Send MLflow the runs that it lacks',
@@ -111,23 +109,6 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .positional('id', { type: 'string', array: true, describe: 'Runs or campaigns; or all' })
           .example('$0 sync', 'Everything, to the server at MLFLOW_TRACKING_URI'),
       async (flags) => (await import('./sync.ts')).syncRuns(flags),
-    )
-    .command('separate', 'Separate the sources in a file of your own', (group) =>
-      group
-        .command(
-          'digits <file>',
-          'Split a PNG of two overlaid digits',
-          (command) =>
-            command
-              .positional('file', { type: 'string', demandOption: true })
-              .option('out', { ...text, demandOption: true, describe: 'The folder to write to' })
-              .option('model', { ...text, describe: 'A model from `siglab run digits`' })
-              .option('digits', { ...text, describe: 'Which two, as in 3+8; guessed by default' })
-              .option('force', { type: 'boolean', describe: 'Replace existing outputs' })
-              .example('$0 separate digits sum.png --digits 3+8 --out parts', 'A 3 over an 8'),
-          async (flags) => (await import('./separate.ts')).separateDigitsFile(flags),
-        )
-        .demandCommand(1, 'Say what to separate: digits'),
     )
     .command('data', 'Find and fetch public data sets', (group) =>
       group
@@ -153,10 +134,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
     .example('$0 reproduce', 'Every study, quickly, with a report')
     .example('$0 run --help', 'The options of one command')
     .epilogue('SIGLAB_HOME holds runs and reports, and SIGLAB_DATA holds data sets.')
-    .demandCommand(
-      1,
-      'Name a command: list, reproduce, ablate, sweep, cv, run, sync, separate or data',
-    )
+    .demandCommand(1, 'Name a command, such as list, reproduce, run or separate')
     .parserConfiguration({ 'greedy-arrays': false, 'dot-notation': false })
     .strict()
     .recommendCommands()

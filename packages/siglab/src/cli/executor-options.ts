@@ -1,5 +1,5 @@
-const text = { type: 'string', requiresArg: true } as const;
-const number = { type: 'number', requiresArg: true } as const;
+import { number, text } from './options.ts';
+
 const running = { group: 'Running trials:' };
 const slurm = { group: 'With --executor slurm, for each trial:' };
 

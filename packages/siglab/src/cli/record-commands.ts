@@ -1,11 +1,6 @@
 // The commands that start from what is stored: runs, reports and results files.
-import type { Argv } from 'yargs';
 import { executorOptions } from './executor-options.ts';
-import type { OutputFlags } from './output.ts';
-
-const text = { type: 'string', requiresArg: true } as const;
-const number = { type: 'number', requiresArg: true } as const;
-const name = { type: 'string', demandOption: true } as const;
+import { engineOptions, number, type Program, required, text } from './options.ts';
 
 const filters = {
   study: { ...text, describe: 'Only this study' },
@@ -14,13 +9,13 @@ const filters = {
   where: { ...text, array: true, describe: 'A metric or setting, = != < <= > >= or ~, a value' },
 } as const;
 
-const engineOptions = {
+const rerunOptions = {
   ...executorOptions,
+  ...engineOptions,
   backend: { ...text, describe: 'The recorded one by default' },
-  threads: { ...number, describe: 'All cores by default. Results do not depend on it' },
 } as const;
 
-export function withRecordCommands(program: Argv<OutputFlags>): Argv<OutputFlags> {
+export function withRecordCommands(program: Program): Program {
   return program
     .command('runs', 'List, show, compare and delete stored runs', runsCommands)
     .command(
@@ -39,11 +34,11 @@ export function withRecordCommands(program: Argv<OutputFlags>): Argv<OutputFlags
       'Run a stored run or a results file again, and compare',
       (command) =>
         command
-          .positional('target', { ...name, describe: "A run's id, or the path of results" })
+          .positional('target', { ...required, describe: "A run's id, or the path of results" })
           .option('table', { ...text, describe: 'Only this table' })
           .option('row', { ...text, describe: 'Only this row' })
           .option('study', { ...text, describe: 'Your own study, if its file has moved' })
-          .options(engineOptions)
+          .options(rerunOptions)
           .example('$0 verify results/digits.json --table 3+8 --row nmf', 'One row'),
       async (flags) => (await import('./checks.ts')).verifyTarget(flags),
     )
@@ -52,16 +47,20 @@ export function withRecordCommands(program: Argv<OutputFlags>): Argv<OutputFlags
       'Fail if the studies now do worse than their committed results',
       (command) =>
         command
-          .positional('results', { ...name, array: true, describe: 'Files, or folders of them' })
+          .positional('results', {
+            ...required,
+            array: true,
+            describe: 'Files, or folders of them',
+          })
           .option('time-limit', { ...text, describe: 'For all of them together, as in 90m or 5h' })
           .option('current', { ...text, describe: 'Judge these results, and run nothing' })
-          .options(engineOptions)
+          .options(rerunOptions)
           .example('$0 gate results --time-limit 5h', 'The nightly job'),
       async (flags) => (await import('./checks.ts')).gateResults(flags),
     );
 }
 
-function runsCommands(group: Argv<OutputFlags>) {
+function runsCommands(group: Program) {
   return group
     .command(
       ['list', '$0'],
@@ -78,13 +77,13 @@ function runsCommands(group: Argv<OutputFlags>) {
     .command(
       'show <id>',
       'Show all that a run records',
-      (command) => command.positional('id', { ...name, describe: 'Any part that is unique' }),
+      (command) => command.positional('id', { ...required, describe: 'Any part that is unique' }),
       async (flags) => (await import('./runs.ts')).showRun(flags),
     )
     .command(
       'compare <ids..>',
       'Show the metrics of runs, and all in which they differ',
-      (command) => command.positional('ids', { ...name, array: true }),
+      (command) => command.positional('ids', { ...required, array: true }),
       async (flags) => (await import('./runs.ts')).compareRuns(flags),
     )
     .command(

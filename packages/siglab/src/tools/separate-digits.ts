@@ -1,10 +1,12 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BadInputError, writeAtomically } from '@siglab/core';
+import { BadInputError } from '@siglab/core';
 import type { DigitImage } from '@siglab/datasets';
 import { type DigitPair, separateMixture, type TrialOptions } from '@siglab/experiments';
 import { decodePng, encodePng, readInputFile } from '@siglab/formats';
 import { RunStore } from '@siglab/tracking';
 import { run } from '../run.ts';
+import { checkOutputs, withOutputs } from './outputs.ts';
 import { enlarge, frameOf, shrink } from './separate-digits/frame.ts';
 import { inkOf } from './separate-digits/ink.ts';
 import {
@@ -15,7 +17,6 @@ import {
   readModel,
   storedModels,
 } from './separate-digits/model.ts';
-import { checkOutputs } from './separate-digits/outputs.ts';
 
 export interface SeparateDigitsOptions extends Pick<TrialOptions, 'store' | 'monitor' | 'signal'> {
   /** A PNG of two overlaid digits. */
@@ -33,30 +34,32 @@ export interface SeparateDigitsOptions extends Pick<TrialOptions, 'store' | 'mon
 
 /** Writes one grey PNG for each digit, of the input's size. */
 export async function separateDigits(options: SeparateDigitsOptions) {
-  const { file, out, force = false } = options;
+  const { file, out, force } = options;
   const ink = inkOf(decodePng(readInputFile(file, 200), file), file);
   const frame = frameOf(ink, file);
   const mixture = shrink(ink, frame);
 
-  const outputsFor = (digits: DigitPair) => {
-    const outputs = digits.map((digit) => join(out, `digit-${digit}.png`));
-    checkOutputs(outputs, options.model ? [file, options.model] : [file], force);
-    return outputs;
-  };
+  const outputsFor = (digits: DigitPair) => ({
+    paths: digits.map((digit) => join(out, `digit-${digit}.png`)),
+    inputs: [file, options.model],
+    force,
+  });
   const model =
     options.model === undefined
-      ? await findModel(mixture, options, outputsFor)
+      ? await findModel(mixture, options, (digits) => checkOutputs(outputsFor(digits)))
       : namedModel(options.model, options.digits);
   const { digits, data, method } = model.config;
   if (method !== 'improved' && ink.overlay === 'flattened') {
     options.notify?.('Only an improved model restores the ink that is hidden where strokes cross.');
   }
 
-  const parts = await separateMixture(model, mixture);
-  const pictures = parts.map((part) => encodePng(enlarge(part, mixture, ink, frame)));
   const outputs = outputsFor(digits);
-  outputs.forEach((output, at) => writeAtomically(output, pictures[at]));
-  return { digits, outputs, model: model.path, data, overlay: ink.overlay };
+  await withOutputs(outputs, async (draftOf) => {
+    for (const [at, part] of (await separateMixture(model, mixture)).entries()) {
+      writeFileSync(draftOf(outputs.paths[at]), encodePng(enlarge(part, mixture, ink, frame)));
+    }
+  });
+  return { digits, outputs: outputs.paths, model: model.path, data, overlay: ink.overlay };
 }
 
 function namedModel(path: string, digits: string | undefined): DigitsModel {

@@ -1,0 +1,15 @@
+import type { Program, Subject } from '../options.ts';
+import { digits } from './digits.ts';
+
+const subjects: Subject[] = [digits];
+
+/** Adds the tools for a user's own files. */
+export function withTools(program: Program): Program {
+  const add = (part: keyof Subject) => (start: Program) =>
+    subjects.reduce((sum, subject) => subject[part]?.(sum) ?? sum, start);
+  return add('commands')(program).command(
+    'separate',
+    'Separate the sources in a file of your own',
+    (group) => add('separate')(group).demandCommand(1, 'Say what kind of signal to separate'),
+  );
+}
