@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BadInputError, dataFolder } from '@siglab/core';
+import { BadInputError, dataFolder, MissingDataError } from '@siglab/core';
 import { readInputFile } from '@siglab/formats';
 
 export interface DataFile<Contents = unknown> {
@@ -41,8 +41,9 @@ export function readDataFile<Contents>(dataSet: DataSet, file: DataFile<Contents
   const fetch = `siglab data fetch ${dataSet.name}`;
   const path = copyOf(dataSet, file);
   if (!path) {
-    throw new BadInputError(
-      `${join(folderOf(dataSet), file.names[0])} is missing. Run \`${fetch}\` to get it.`,
+    throw new MissingDataError(
+      `${join(folderOf(dataSet), file.names[0])} is missing.`,
+      dataSet.name,
     );
   }
   try {

@@ -1,9 +1,18 @@
 import type { NdArray, Random } from '@siglab/core';
 import type { Backend, CompileOptions } from '@siglab/nn';
-import type { Checkpoint, Claim, DataSource, Figure, Metric, StudySource } from '@siglab/tracking';
+import type {
+  Annotations,
+  Checkpoint,
+  Claim,
+  DataSource,
+  Figure,
+  Metric,
+  Paper,
+  StudySource,
+} from '@siglab/tracking';
 import type { z } from 'zod';
 
-export type { Claim, DataSource, Figure, Metric };
+export type { Annotations, Claim, DataSource, Figure, Metric };
 
 export const profiles = ['quick', 'standard', 'paper'] as const;
 export type Profile = (typeof profiles)[number];
@@ -33,6 +42,18 @@ export interface ItemSplit {
   scored: number[];
 }
 
+/** What a costly result depends on, besides the study, the fold, the backend and the code. */
+export interface Sharing {
+  /** Such as "inversion". */
+  name: string;
+  /** Every setting that changes the result, and no other. */
+  inputs: Record<string, unknown>;
+  /** Whether each seed gets its own. If not, it draws from seed 0. */
+  perSeed: boolean;
+  /** The data that it depends on, where that is only a part of the trial's. */
+  data?: DataSource;
+}
+
 /** All that a trial may use besides its config and data. */
 export interface TrialContext {
   readonly seed: number;
@@ -50,7 +71,7 @@ export interface TrialContext {
   /** Records the backend that really ran a step, which may not be the one asked for. */
   ranOn(backend: Backend): void;
   /** Keeps an array for the figures. */
-  saveArray(name: string, array: NdArray<Float32Array>): void;
+  saveArray(name: string, array: NdArray<Float32Array>, annotations?: Annotations): void;
   /**
    * Begins a stage that an interrupted trial need not repeat, and gives what an earlier run saved
    * in it. Each call of `train` is one. Stages follow one another, in the same order in every run.
@@ -58,6 +79,15 @@ export interface TrialContext {
   checkpoint(): Checkpoint;
   /** Keeps the trained model, a safetensors file. */
   saveModel(bytes: Uint8Array): void;
+  /**
+   * A result that several trials need, computed once in a resumable run of its own. `compute` must
+   * use only the context that it is given. Its history and arrays are copied to each trial. Ask
+   * early, and do not catch what it throws: a trial that would have to wait is started again later.
+   */
+  shared(
+    sharing: Sharing,
+    compute: (context: TrialContext) => Promise<Uint8Array>,
+  ): Promise<Uint8Array>;
 }
 
 export interface Row<Config> {
@@ -66,15 +96,45 @@ export interface Row<Config> {
   /** The row's own budget and tuning in each profile. Users can override these. */
   profiles?: Partial<Record<Profile, Settings<Config>>>;
   note?: string;
+  /** The profiles that run it. All by default. */
+  includedIn?: readonly Profile[];
+  /** In a table of methods against a setting, the method. Claims and the baseline may name it. */
+  series?: string;
+  /** The setting's value. The row is compared with the baseline's row at the same value. */
+  at?: number;
+  /** The paper's figures, by metric. */
+  published?: Record<string, number>;
 }
 
-export interface Table<Config> {
+/** How often a table's rows are run. */
+export interface Repeats {
+  /** The profile's by default. */
+  seeds?: number;
+  /** Cross-validates over the study's items. */
+  folds?: number;
+}
+
+export interface Table<Config> extends Repeats {
   title: string;
+  /** A sentence under the title. The study's `caption` follows it. */
+  caption?: string;
   /** What all rows share, and the table is named for. Users cannot override these. */
   settings?: Settings<Config>;
+  /** The table's own size in each profile. Users can override it. */
+  profiles?: Partial<Record<Profile, Repeats & { settings?: Settings<Config> }>>;
+  /** The profiles that run it unasked. All by default. The others need `--table`. */
+  includedIn?: readonly Profile[];
+  /** Which of the study's it shows. All by default. A row may lack some. */
+  metrics?: readonly string[];
+  /** No seed changes a result, so it runs once and its claims need no test. */
+  deterministic?: boolean;
+  /** Accepts a class that is too rare to be in every fold, and says so. */
+  allowRareClasses?: boolean;
   rows: Record<string, Row<Config>>;
-  /** The row that the others are compared with. The first by default. */
+  /** The row or series that the others are compared with. The first by default. */
   baseline?: string;
+  /** Where the rows' published figures stand, and how far they compare with ours. */
+  publishedIn?: string;
   /** By id. */
   claims?: Record<string, Claim>;
   figures?: Figure[];
@@ -82,7 +142,7 @@ export interface Table<Config> {
 
 /**
  * An experiment, declared. A trial's config is built up in this order: the schema's defaults, the
- * profile, the table, the row, the row's profile, and the user's settings.
+ * profile, the table's profile, the table, the row, the row's profile, and the user's settings.
  */
 export interface Study<
   Config = Record<string, unknown>,
@@ -92,24 +152,31 @@ export interface Study<
 > {
   name: string;
   title: string;
+  paper?: Paper;
   /** Nested objects whose every setting has a default and a description. */
   config: z.ZodType<Config>;
   profiles: Record<Profile, { seeds: number; settings?: NoInfer<Settings<Config>> }>;
   metrics: Record<MetricName, Metric>;
-  /** Loads and checks the data. It is called for every config before any training starts. */
+  /**
+   * Loads and checks the data. It is called for every config before any training starts. Where it
+   * throws a MissingDataError, `reproduce` skips the table.
+   */
   data(config: NoInfer<Config>): Data;
+  /** What a table must say of its data, such as the unit of its split. Rows that differ say both. */
+  caption?(config: NoInfer<Config>, data: NoInfer<Data>): string;
   /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */
   generated?: boolean;
   /** The network, the loss and whatever else a row from `addRows` may replace. */
   parts?(config: NoInfer<Config>): Parts;
+  /** Must return the metrics that all tables show. */
   trial(
     config: NoInfer<Config>,
     context: TrialContext,
     data: NoInfer<Data>,
     parts?: NoInfer<Parts>,
-  ): Promise<Record<NoInfer<MetricName>, number>>;
+  ): Promise<Partial<Record<NoInfer<MetricName>, number>>>;
   tables: Record<string, NoInfer<Table<Config>>>;
   /** Says when a trial is really a built-in study's, so that its stored runs are reused. */
   inherited?(config: NoInfer<Config>): { study: Study; config: Record<string, unknown> } | false;

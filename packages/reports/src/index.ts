@@ -1,3 +1,4 @@
+export type { Picture, Plotted } from './figures/picture.ts';
 export { toDocument } from './json.ts';
 export { counted } from './numbers.ts';
 export { toPage } from './page.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { claimSchema, figureSchema, metricSchema } from './presentation.ts';
+import { figureSchema } from './figure.ts';
+import { claimSchema, metricSchema, paperSchema } from './presentation.ts';
 import { splitSchema } from './split.ts';
 
 /** By dotted key. */
@@ -54,6 +55,11 @@ const rowSchema = z.object({
   note: z.string().optional(),
   /** In a factorial ablation, the row's level of each factor. */
   levels: z.record(z.string(), z.string()).optional(),
+  /** In a table of methods against a setting, the method and the setting's value. */
+  series: z.string().optional(),
+  at: z.number().optional(),
+  /** The paper's figures, by metric. */
+  published: z.record(z.string(), z.number()).optional(),
   trials: z.array(slotSchema),
 });
 export type StoredRow = z.infer<typeof rowSchema>;
@@ -64,19 +70,31 @@ const tableSchema = z.object({
   studyTitle: z.string(),
   id: z.string(),
   title: z.string(),
+  /** What the table and its data say of themselves. */
+  caption: z.string().optional(),
+  /** Where the rows' published figures stand, and how far they compare with ours. */
+  publishedIn: z.string().optional(),
+  /** Nothing in it is random, so that one run is exact. */
+  deterministic: z.boolean().optional(),
   /** Caveats about the folds. */
   notes: z.array(z.string()),
   metrics: z.record(z.string(), metricSchema),
   /** The data is drawn afresh for each fold, so that no two folds share any. */
   generated: z.boolean(),
   rows: z.array(rowSchema),
-  /** The row that the others are compared with. */
+  /** The row or series that the others are compared with. */
   baseline: z.string(),
   claims: z.record(z.string(), claimSchema),
   searches: z.array(searchSchema),
   figures: z.array(figureSchema),
 });
 export type StoredTable = z.infer<typeof tableSchema>;
+
+/** A table that `reproduce` did not run. Unless it lacks data, it is outside the profile. */
+const omittedSchema = tableSchema
+  .pick({ study: true, studyTitle: true, id: true, title: true, claims: true })
+  .extend({ missing: z.object({ reason: z.string(), command: z.string().optional() }).optional() });
+export type OmittedTable = z.infer<typeof omittedSchema>;
 
 /** One `reproduce`, `ablate`, `sweep` or `cv`. With its runs, all that a report needs. */
 export const campaignSchema = z.object({
@@ -97,6 +115,9 @@ export const campaignSchema = z.object({
   /** When its command was last given again. */
   resumedAt: z.iso.datetime().optional(),
   tables: z.array(tableSchema),
+  omitted: z.array(omittedSchema).optional(),
+  /** By study. */
+  papers: z.record(z.string(), paperSchema).optional(),
 });
 export type Campaign = z.infer<typeof campaignSchema>;
 

@@ -7,6 +7,7 @@ export {
 } from './provenance.ts';
 export {
   type Campaign,
+  type OmittedTable,
   placeOf,
   type Slot,
   slotsOf,
@@ -15,6 +16,13 @@ export {
   type StoredSearch,
   type StoredTable,
 } from './campaign.ts';
+export {
+  type Annotations,
+  annotationsSchema,
+  type Figure,
+  type Mark,
+  type Panel,
+} from './figure.ts';
 export { CampaignStore } from './campaign-store.ts';
 export {
   type MirrorOptions,
@@ -26,10 +34,9 @@ export {
 export {
   artifactNames,
   type Claim,
-  type Figure,
   type Metric,
   metricSchema,
-  type Panel,
+  type Paper,
 } from './presentation.ts';
 export { type Fold, type Split, splitSchema } from './split.ts';
 export {

@@ -7,27 +7,15 @@ export const metricSchema = z.object({
   better: z.enum(['higher', 'lower']),
   /** The smallest difference that matters. */
   leastEffect: z.number().optional(),
+  /** Two more values that a trial returns: the ends of its own 95% interval, as from counting errors. */
+  bounds: z.tuple([z.string(), z.string()]).optional(),
 });
 export type Metric = z.infer<typeof metricSchema>;
 
-/** One of the arrays that a row's first run saved. */
-const panelSchema = z.object({ label: z.string(), row: z.string(), array: z.string() });
-export type Panel = z.infer<typeof panelSchema>;
-
-const title = z.string();
-const panels = z.array(panelSchema);
-
-export const figureSchema = z.discriminatedUnion('kind', [
-  /** A logged value against the step: a line for each run that logged it. */
-  z.object({ kind: z.literal('curves'), title, history: z.string(), label: z.string() }),
-  /** Panels of points on shared, equal axes. Each array is [points, 2]. */
-  z.object({ kind: z.literal('scatter'), title, x: z.string(), y: z.string(), panels }),
-  /** A strip of images for each panel. Each array is [images, height, width], black 0, white 1. */
-  z.object({ kind: z.literal('images'), title, panels }),
-]);
-export type Figure = z.infer<typeof figureSchema>;
-
-/** A sentence made testable: one row of a table is better than another, on a metric. */
+/**
+ * A sentence made testable: one row of a table is better than another, on a metric. Two series are
+ * compared by their means over the points that both have.
+ */
 export const claimSchema = z.object({
   statement: z.string(),
   better: z.string(),
@@ -35,11 +23,22 @@ export const claimSchema = z.object({
   on: z.string(),
   /** Whose claim it is, and what of the method or the data is a reconstruction. */
   note: z.string().optional(),
+  /** The claim is the study's own, and not its paper's. */
+  ours: z.boolean().optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
 
-/** The artifacts that mean something to siglab itself. All are safetensors files. */
+/** The paper behind a study. */
+export const paperSchema = z.object({
+  citation: z.string(),
+  /** Where the study does not follow it, or fills a gap in it. */
+  departures: z.array(z.object({ what: z.string(), why: z.string() })),
+});
+export type Paper = z.infer<typeof paperSchema>;
+
+/** The artifacts that mean something to siglab itself. */
 export const artifactNames = {
   model: 'model.safetensors',
+  sharedResult: 'shared.bin',
   array: (name: string) => `${name}.array.safetensors`,
 };
