@@ -23,7 +23,7 @@ export class InputFile {
     blamingInput(this.path, () => {
       const descriptor = openSync(this.path, 'r');
       try {
-        for (let done = 0; done < bytes.length; ) {
+        for (let done = 0; done < bytes.length;) {
           const count = readSync(descriptor, bytes, done, bytes.length - done, start + done);
           if (count === 0) throw new Error('it shrank while it was being read. Try again');
           done += count;

@@ -3,6 +3,7 @@ import { BadInputError, type NdArray, sizeOf } from '@siglab/core';
 import { checkFitsInMemory, InputFile } from './input-file.ts';
 import {
   bytesOf,
+  describeNumbers,
   joined,
   numberBlocks,
   numberType,
@@ -26,7 +27,7 @@ export function openNpy(path: string): NpyFile {
   const refusal = (cause: string, remedy = 'Save it again with numpy.save') =>
     new BadInputError(`${path} ${cause}. ${remedy}.`);
   const preamble = file.read(0, 12);
-  if (preamble.length < 12 || !file.text(0, 6).startsWith(npyMagic)) {
+  if (preamble.length < 12 || file.text(0, 6) !== npyMagic) {
     throw refusal('is not an NPY file', 'Save one array with numpy.save, not savez or pickle');
   }
   const version = preamble[6];
@@ -39,7 +40,10 @@ export function openNpy(path: string): NpyFile {
   const start = 8 + lengthBytes + headerBytes;
   if (start > file.size) throw refusal('is cut off inside its header');
 
-  const header = file.text(8 + lengthBytes, headerBytes).replace(/\s/g, '').replaceAll('"', "'");
+  const header = file
+    .text(8 + lengthBytes, headerBytes)
+    .replace(/\s/g, '')
+    .replaceAll('"', "'");
   const descr = /'descr':(?:'([^']*)'|\[)/.exec(header);
   const order = /'fortran_order':(True|False)/.exec(header);
   // Python 2 wrote an L after long integers.
@@ -68,6 +72,10 @@ export function openNpy(path: string): NpyFile {
     );
   }
   return { file, start, count, type, shape, complex, fortranOrder: order[1] === 'True' };
+}
+
+export function describeNpyValues({ type, complex }: NpyFile): string {
+  return complex ? `complex${16 * widthOf(type)}` : describeNumbers(type);
 }
 
 /** A whole real array, of any stored type and order. Complex ones are read by `openSignal`. */

@@ -5,7 +5,11 @@ import { joined, numberBlocks, type NumberType, type StoredNumbers, widthOf } fr
 const float32: NumberType = { name: 'float32', bigEndian: false };
 
 /** A file of numbers and nothing else, whose size must fit the shape that the user gave. */
-export function openRawArray(path: string, shape: readonly number[], type = float32): StoredNumbers {
+export function openRawArray(
+  path: string,
+  shape: readonly number[],
+  type = float32,
+): StoredNumbers {
   const file = new InputFile(path);
   const [count, width] = [sizeOf(shape), widthOf(type)];
   if (file.size !== count * width) {
