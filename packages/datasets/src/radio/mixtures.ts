@@ -1,27 +1,9 @@
 import { type NdArray, type Random, zeros } from '@siglab/core';
-import { constellations, type Link, modulate, modulations, pulseReach } from '@siglab/dsp';
-import { z } from 'zod';
-
-const amplitude = z.number().min(1e-3).max(1e3);
-
-/** The two co-frequency sources of Ma et al., eq. 1 and 2. */
-export const radioSignalSchema = z.strictObject({
-  modulations: z
-    .tuple([z.enum(modulations), z.enum(modulations)])
-    .default(['QPSK', 'QPSK'])
-    .describe('one for each source'),
-  amplitudes: z.tuple([amplitude, amplitude]).default([1, 0.8]).describe('one for each source'),
-  protocol: z
-    .enum(['fixed', 'blind'])
-    .default('fixed')
-    .describe('one channel for all frames, or one drawn for each frame'),
-  samplesPerSymbol: z.int().min(2).max(64).default(8).describe('of both sources'),
-  rollOff: z.number().min(0.2).max(1).default(0.35).describe('of the root-raised-cosine pulse'),
-});
-export type RadioSignal = z.infer<typeof radioSignalSchema>;
+import { drawPath, type RadioPath, transmit } from './paths.ts';
+import type { RadioSignal } from './signal.ts';
 
 export interface RadioFrames extends RadioSignal {
-  /** The length of a frame. */
+  /** The length of a frame, in symbols of the first source. */
   symbols: number;
   /** Total signal power over noise power in one sample. A range is drawn from for each frame. */
   snrDb: number | readonly [low: number, high: number];
@@ -32,10 +14,12 @@ export interface RadioBatch {
   mixture: NdArray<Float32Array>;
   /** Each source as it arrives, without the noise: [batch, 2, samples, 2]. */
   sources: NdArray<Float32Array>;
-  /** What was sent: [batch, 2, symbols]. */
+  /** What was sent: [batch, 2, symbols]. The frame ends before a slower source's last ones. */
   symbols: NdArray<Int32Array>;
   /** What a receiver needs to know of each source of each frame. */
-  links: Link[][];
+  links: RadioPath[][];
+  /** Each frame's, in one complex sample. */
+  noisePowers: number[];
 }
 
 /** Frames `first` to `first + count − 1` of the endless sequence that `random` fixes. */
@@ -48,60 +32,40 @@ export function radioMixtures(
   const samples = frames.symbols * frames.samplesPerSymbol;
   const mixture = zeros([count, samples, 2]);
   const sources = zeros([count, 2, samples, 2]);
-  const sent = new Int32Array(count * 2 * frames.symbols);
+  const symbols = {
+    shape: [count, 2, frames.symbols],
+    values: new Int32Array(count * 2 * frames.symbols),
+  };
   const waveform = ({ values }: NdArray<Float32Array>, index: number) =>
     values.subarray(index * 2 * samples, (index + 1) * 2 * samples);
 
-  const links = Array.from({ length: count }, (_, frame) => {
+  const links: RadioPath[][] = [];
+  const noisePowers: number[] = [];
+  for (let frame = 0; frame < count; frame++) {
     const draws = random.stream(first + frame);
-    const pair = [0, 1].map((source) => {
-      const link = drawLink(frames, source, draws);
-      const symbols = drawSymbols(frames, link, draws);
-      modulate(symbols, link, waveform(sources, 2 * frame + source));
-      sent.set(symbols.subarray(pulseReach, -pulseReach), (2 * frame + source) * frames.symbols);
-      return link;
+    const pair: RadioPath[] = [];
+    const [one, other] = [2 * frame, 2 * frame + 1].map((row) => {
+      const path = drawPath(frames, samples, draws, pair.at(0));
+      const arriving = waveform(sources, row);
+      symbols.values.set(transmit(path, frames.symbols, draws, arriving), row * frames.symbols);
+      pair.push(path);
+      return arriving;
     });
-    const [one, other] = [waveform(sources, 2 * frame), waveform(sources, 2 * frame + 1)];
     const noisy = waveform(mixture, frame);
     const deviation = drawNoiseDeviation(frames, draws);
     for (let at = 0; at < noisy.length; at++) {
       noisy[at] = one[at] + other[at] + deviation * draws.normal();
     }
-    return pair;
-  });
-  return { mixture, sources, symbols: { shape: [count, 2, frames.symbols], values: sent }, links };
+    links.push(pair);
+    noisePowers.push(2 * deviation ** 2);
+  }
+  return { mixture, sources, symbols, links, noisePowers };
 }
 
-const fixedChannels = [
-  { delaySymbols: 0, phaseRadians: 0, offsetCyclesPerSymbol: 0 },
-  { delaySymbols: 0.375, phaseRadians: 0.6, offsetCyclesPerSymbol: 0 },
-];
-
-function drawLink(signal: RadioSignal, source: number, random: Random): Link {
-  const path =
-    signal.protocol === 'fixed'
-      ? fixedChannels[source]
-      : {
-          delaySymbols: random.uniform(),
-          phaseRadians: random.uniform(-Math.PI, Math.PI),
-          offsetCyclesPerSymbol: random.uniform(-0.001, 0.001),
-        };
-  return {
-    modulation: signal.modulations[source],
-    samplesPerSymbol: signal.samplesPerSymbol,
-    rollOff: signal.rollOff,
-    channel: { amplitude: signal.amplitudes[source], ...path },
-  };
-}
-
-/** The frame's symbols, with those on either side whose pulses reach into it. */
-function drawSymbols({ symbols }: RadioFrames, link: Link, random: Random): Int32Array {
-  const alphabet = 2 ** constellations[link.modulation].bitsPerSymbol;
-  return new Int32Array(symbols + 2 * pulseReach).map(() => random.integer(alphabet));
-}
-
-/** The standard deviation of the noise in I, and in Q. */
-function drawNoiseDeviation({ amplitudes, snrDb }: RadioFrames, random: Random): number {
+/** The standard deviation of the noise in I, and in Q. The echoes' power counts as signal. */
+function drawNoiseDeviation({ amplitudes, snrDb, echoDb }: RadioFrames, random: Random): number {
   const [low, high] = typeof snrDb === 'number' ? [snrDb, snrDb] : snrDb;
-  return (Math.hypot(...amplitudes) / Math.SQRT2) * 10 ** (-random.uniform(low, high) / 20);
+  const withEchoes = Math.hypot(1, 10 ** ((echoDb ?? -Infinity) / 20));
+  const signal = withEchoes * Math.hypot(...amplitudes);
+  return (signal / Math.SQRT2) * 10 ** (-random.uniform(low, high) / 20);
 }

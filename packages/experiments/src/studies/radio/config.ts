@@ -2,9 +2,7 @@ import { radioSignalSchema } from '@siglab/datasets';
 import { attentionSeparatorSchema } from '@siglab/models';
 import { z } from 'zod';
 import { memoryLimit, modelFormat, trainingSchema } from '../../training/index.ts';
-
-/** Validation and test frames have this many symbols, and are scored less a margin at each end. */
-export const scoredFrame = { symbols: 256, marginSymbols: 8 };
+import { receiverNames, receiverSchema } from './receivers/index.ts';
 
 const snrDb = z.number().min(-20).max(100).default(20);
 
@@ -21,6 +19,11 @@ const framesSchema = z
     testSnrDb: snrDb.describe('in the test'),
     validation: z.int().min(1).max(10_000).default(32).describe('frames scored after each epoch'),
     test: z.int().min(1).max(1_000_000).default(1056).describe('frames scored at the end'),
+    enoughErrors: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('ends the test early, once so many bit errors lie in a tenth as many frames'),
   })
   .refine((frames) => 2 * frames.marginSymbols < frames.trainingSymbols, {
     path: ['marginSymbols'],
@@ -29,12 +32,13 @@ const framesSchema = z
 
 const settingsSchema = z.object({
   method: z
-    .enum(['network', 'mixture'])
+    .enum(['network', ...receiverNames])
     .default('network')
-    .describe('a trained separator, or no separation'),
+    .describe('a trained separator, or a receiver that does not learn'),
   signal: radioSignalSchema.prefault({}),
   frames: framesSchema.prefault({}),
   network: attentionSeparatorSchema.prefault({}),
+  receiver: receiverSchema.prefault({}),
   loss: z
     .enum(['split', 'complex'])
     .default('split')

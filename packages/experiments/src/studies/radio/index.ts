@@ -55,6 +55,10 @@ export const radio = defineStudy({
   metrics: {
     siSnrDb: { label: 'SI-SNR (dB)', better: 'higher', leastEffect: 0.5 },
     ber: { label: 'BER', better: 'lower', leastEffect: 0.0005 },
+    berLow: { label: 'BER, 95% from', better: 'lower', leastEffect: 0.0005 },
+    berHigh: { label: 'BER, 95% to', better: 'lower', leastEffect: 0.0005 },
+    bitErrors: { label: 'bit errors', better: 'lower' },
+    frames: { label: 'frames', better: 'higher' },
   },
   data: ({ signal, frames }) => ({
     name: `generated ${signal.modulations.join(' + ')}, ${signal.protocol} protocol, tested at ${frames.testSnrDb} dB`,

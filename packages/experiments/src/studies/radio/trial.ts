@@ -2,9 +2,11 @@ import type { OnHost, Weights } from '@siglab/nn';
 import type { DataSource, TrialContext } from '../../study.ts';
 import { Predictor, train } from '../../training/index.ts';
 import { type RadioConfig, radioModel } from './config.ts';
-import { evaluate, fitted, framesAtOnce, type Separator, unseparated } from './evaluation.ts';
+import { evaluate, framesAtOnce } from './evaluation.ts';
 import { radioLesson } from './lesson.ts';
 import { radioParts } from './parts.ts';
+import { receivers } from './receivers/index.ts';
+import { fitted, type Separator } from './separator.ts';
 
 /** Training, validation and test frames come from three streams of the seed, whatever the row. */
 export async function radioTrial(
@@ -13,7 +15,10 @@ export async function radioTrial(
   _data?: DataSource,
   parts = radioParts(config),
 ) {
-  if (config.method === 'mixture') return test(unseparated, config, context);
+  if (config.method !== 'network') {
+    const receiver = receivers[config.method](config, context);
+    return test(receiver, config, context).finally(() => receiver.dispose?.());
+  }
 
   const { signal, frames, network, training } = config;
   const { random, engine } = context;
@@ -48,7 +53,13 @@ export async function radioTrial(
 async function test(separate: Separator, { signal, frames }: RadioConfig, context: TrialContext) {
   const { metrics, constellations } = await evaluate(
     separate,
-    { signal, snrDb: frames.testSnrDb, count: frames.test, random: context.random.stream('test') },
+    {
+      signal,
+      snrDb: frames.testSnrDb,
+      count: frames.test,
+      enoughErrors: frames.enoughErrors,
+      random: context.random.stream('test'),
+    },
     (done) => context.progress('testing', done, frames.test),
   );
   constellations.forEach((points, source) =>
