@@ -3,20 +3,43 @@ import { BadInputError } from '@siglab/core';
 import { loadFirst } from './libraries.ts';
 
 const computeCapabilityAttributes = [75, 76];
+/** CUDA 12.3, the first whose graphs let launches overlap. */
+const oldestVersion = 12030;
+const outOfMemory = 2;
 
-function bind() {
+/** As in 12.3 for 12030. */
+export const versionName = (version: number) =>
+  `${Math.floor(version / 1000)}.${(version % 1000) / 10}`;
+
+function load() {
   const library = loadFirst(
     [process.platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1'],
     [],
     'The cuda backend needs an NVIDIA GPU and its driver, and no driver was found. ' +
       'Install one, or leave out --backend to run on the processor.',
   );
+  const version = [0];
+  library.func('int cuDriverGetVersion(_Out_ int *)')(version);
+  if (version[0] >= oldestVersion) return { library, version: version[0] };
+  throw new BadInputError(
+    `The NVIDIA driver supports CUDA ${versionName(version[0])}, and the cuda backend needs ${versionName(oldestVersion)} or later. ` +
+      'Update the driver, or leave out --backend to run on the processor.',
+  );
+}
+
+function bind() {
+  const { library, version } = load();
   const explain = library.func('int cuGetErrorString(int, _Out_ str *)');
   const call = (name: string, parameters: string) => {
     const native = library.func(`int ${name}(${parameters})`);
     return (...args: unknown[]): void => {
       const status: number = native(...args);
       if (status === 0) return;
+      if (status === outOfMemory) {
+        throw new BadInputError(
+          'The GPU is out of memory. Use a smaller batch or model or fewer --workers, or end other programs on it.',
+        );
+      }
       const reason = [''];
       explain(status, reason);
       throw new Error(`The CUDA driver's ${name} failed: ${reason[0] || `error ${status}`}.`);
@@ -34,7 +57,7 @@ function bind() {
   const handle = 'uintptr_t';
   return {
     start: call('cuInit', 'uint32_t'),
-    version: query('cuDriverGetVersion', 'int'),
+    version,
     readName: call('cuDeviceGetName', 'void *, int, int'),
     attribute: query('cuDeviceGetAttribute', 'int', 'int, int'),
     retainContext: query('cuDevicePrimaryCtxRetain', handle, 'int'),
@@ -51,7 +74,7 @@ function bind() {
     createStream: query('cuStreamCreate', handle, 'uint32_t'),
     synchronise: call('cuStreamSynchronize', handle),
     beginCapture: call('cuStreamBeginCapture_v2', `${handle}, int`),
-    launch: call('cuLaunchKernel', `${handle}, ${'uint32_t, '.repeat(7)}${handle}, void *, void *`),
+    launch: call('cuLaunchKernelEx', `void *, ${handle}, void *, void *`),
     endCapture: call('cuStreamEndCapture', `${handle}, _Out_ ${handle} *`),
     instantiate: query('cuGraphInstantiateWithFlags', handle, `${handle}, uint64_t`),
     destroyGraph: call('cuGraphDestroy', handle),
@@ -70,12 +93,12 @@ function open() {
     );
   }
   driver.useContext(driver.retainContext(0));
-  const architecture = `sm_${computeCapabilityAttributes.map((it) => driver.attribute(it, 0)).join('')}`;
+  const [major, minor] = computeCapabilityAttributes.map((it) => driver.attribute(it, 0));
   const text = Buffer.alloc(256);
   driver.readName(text, text.length, 0);
   const name = text.toString('utf8', 0, text.indexOf(0));
   // Copies wait for this kind of stream, and it waits for them.
-  return { ...driver, name, architecture, stream: driver.createStream(0) };
+  return { ...driver, name, capability: 10 * major + minor, stream: driver.createStream(0) };
 }
 
 export type Gpu = ReturnType<typeof open>;

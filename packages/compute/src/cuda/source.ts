@@ -7,32 +7,43 @@ import { alignment } from '../schedule/memory.ts';
 import type { Launch, Routine } from './launches.ts';
 import { blockThreads } from './shape.ts';
 
+const exchangeBytes = 32 * blockThreads;
+
 /**
- * The only fixed CUDA. `across` joins a value over the `count` threads that lie `stride` apart:
- * by shuffles within a warp and through shared memory between warps, always in the same order.
+ * The only fixed CUDA. `across` joins each of some values over the `count` threads that lie `stride`
+ * apart: by shuffles within a warp and through shared memory between warps, always in the same order.
+ * From sm_90 on, a launch starts while the one before still runs, and waits in `awaitTurn`.
  */
 const prelude = `
 ${Object.entries(scalarTypes)
   .map(([name, type]) => `typedef ${type} ${name};`)
   .join('\n')}
+#define UNROLL _Pragma("unroll")
 #define bits_as_f32 __int_as_float
 #define bits_as_i32 __float_as_int
 template <class T> __device__ T join_add(T a, T b) { return a + b; }
 template <class T> __device__ T join_max(T a, T b) { return a < b || b != b ? b : a; }
 template <class T> __device__ T join_min(T a, T b) { return a > b || b != b ? b : a; }
-__shared__ f64 exchange[${blockThreads}];
-template <int stride, int count, class T, T join(T, T)> __device__ __forceinline__ T across(T value) {
-  for (int apart = stride; apart < stride * count && apart < 32; apart *= 2)
-    value = join(value, __shfl_xor_sync(~0u, value, apart));
-  if (stride * count <= 32) return value;
-  const int apart = stride < 32 ? 32 : stride;
-  T *values = (T *)exchange;
-  __syncthreads();
-  values[threadIdx.x] = value;
-  __syncthreads();
-  if (threadIdx.x % (stride * count) < apart)
-    for (int other = apart; other < stride * count; other += apart) value = join(value, values[threadIdx.x + other]);
-  return value;
+__shared__ f64 exchange[${exchangeBytes / 8}];
+template <int stride, int count, class T, T join(T, T), int length> __device__ __forceinline__ void across(T (&values)[length]) {
+  const int team = stride * count, apart = stride < 32 ? 32 : stride, most = sizeof exchange / sizeof(T[${blockThreads}]);
+  T (*slots)[${blockThreads}] = (T (*)[${blockThreads}])exchange;
+  UNROLL for (int step = stride; step < team && step < 32; step *= 2)
+    UNROLL for (int i = 0; i < length; i++) values[i] = join(values[i], __shfl_xor_sync(~0u, values[i], step));
+  if (team <= 32) return;
+  UNROLL for (int first = 0; first < length; first += most) {
+    if (first > 0) __syncthreads();
+    UNROLL for (int i = first; i < first + most && i < length; i++) slots[i - first][threadIdx.x] = values[i];
+    __syncthreads();
+    if (threadIdx.x % team < apart)
+      UNROLL for (int i = first; i < first + most && i < length; i++)
+        UNROLL for (int other = apart; other < team; other += apart) values[i] = join(values[i], slots[i - first][threadIdx.x + other]);
+  }
+}
+__device__ __forceinline__ void awaitTurn() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
 }`;
 
 function routineSource({ kernel, parameters }: Routine, name: string): string {
@@ -46,8 +57,8 @@ function routineSource({ kernel, parameters }: Routine, name: string): string {
   const body = emitBody(kernel.body, {
     names,
     hasQuads: true,
-    acrossThreads({ combine, term: { type } }, value) {
-      return `across<${sharerStride}, ${sharer.extent}, ${typeName({ type, width: 1 })}, join_${combine}>(${value})`;
+    acrossThreads({ combine, term: { type } }, array) {
+      return `across<${sharerStride}, ${sharer.extent}, ${typeName({ type, width: 1 })}, join_${combine}>(${array})`;
     },
     innerLoopHint: (sums) => `#pragma unroll ${sums > 16 ? 2 : sums > 4 ? 4 : 8}`,
   });
@@ -75,7 +86,7 @@ function entrySource({ members, pointers }: Launch, nameOf: (routine: Routine) =
     firstPointer += count * calls;
     return `if (blockIdx.x < ${firstBlock}) ${nameOf(routine)}(${[`${block} % ${blocks}`, ...pointers].join(', ')});`;
   });
-  return `(char *memory, const __grid_constant__ Offsets<${pointers.length}> offsets) {\n  ${cases.join('\n  else ')}\n}`;
+  return `(char *memory, const __grid_constant__ Offsets<${pointers.length}> offsets) {\n  awaitTurn();\n  ${cases.join('\n  else ')}\n}`;
 }
 
 /** The module, and the name of each launch's entry point in it. */

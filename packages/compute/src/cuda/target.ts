@@ -1,28 +1,20 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { BadInputError } from '@siglab/core';
-import koffi from 'koffi';
 import { cached } from '../cache.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Kernel } from '../language/kernel.ts';
 import { checkFits, type Executable, type Plan, type Target } from '../program.ts';
 import { alignment, planMemory } from '../schedule/memory.ts';
-import { type Gpu, openGpu } from './driver.ts';
+import { type Gpu, openGpu, versionName } from './driver.ts';
+import { captureGraph, type PlannedLaunch } from './graph.ts';
 import { launchesOf } from './launches.ts';
 import { compileModule, nvrtcVersion } from './nvrtc.ts';
-import { blockThreads } from './shape.ts';
 import { moduleSource } from './source.ts';
 
 interface CudaPlan extends Plan {
   readonly bytes: number;
   /** The launches of each pass. */
   readonly passes: readonly (readonly PlannedLaunch[])[];
-}
-
-interface PlannedLaunch {
-  readonly entry: string;
-  readonly blocks: number;
-  /** In units of the alignment. */
-  readonly offsets: readonly number[];
 }
 
 /** It needs neither a GPU nor NVRTC. */
@@ -50,10 +42,10 @@ export function planForCuda(
 /** An NVIDIA GPU, through NVRTC and the driver. A run replays one CUDA graph. */
 export function cudaTarget(): Target<CudaPlan> {
   const gpu = openGpu();
-  const [driverMajor, { major }] = [Math.floor(gpu.version() / 1000), nvrtcVersion()];
-  if (driverMajor < major) {
+  const { major } = nvrtcVersion();
+  if (gpu.version < 1000 * major) {
     throw new BadInputError(
-      `The NVIDIA driver supports CUDA ${driverMajor}, which is too old for NVRTC ${major}. ` +
+      `The NVIDIA driver supports CUDA ${versionName(gpu.version)}, which is too old for NVRTC ${major}. ` +
         'Update the driver, or set CUDA_PATH to an older toolkit.',
     );
   }
@@ -62,15 +54,16 @@ export function cudaTarget(): Target<CudaPlan> {
 
 function load(gpu: Gpu, plan: CudaPlan): Executable {
   checkFits(plan.bytes, gpu.freeBytes([0]), 'the GPU');
-  const recipe = JSON.stringify([nvrtcVersion(), gpu.architecture, plan.source]);
+  const architecture = `sm_${gpu.capability}`;
+  const recipe = JSON.stringify([nvrtcVersion(), architecture, plan.source]);
   const path = cached(recipe, '.cubin', (draft) =>
-    writeFileSync(draft, compileModule(plan.source, gpu.architecture)),
+    writeFileSync(draft, compileModule(plan.source, architecture)),
   );
   const module = gpu.loadModule(readFileSync(path));
   const bytes = Math.max(1, plan.bytes);
   const memory = gpu.allocate(bytes);
   gpu.fill(memory, 0, bytes);
-  const graphs = plan.passes.map((launches) => capture(gpu, module, memory, launches));
+  const graphs = plan.passes.map((launches) => captureGraph(gpu, module, memory, launches));
   return {
     write: (offset, values) => gpu.upload(memory + offset, values, values.byteLength),
     read: (offset, into) => gpu.download(into, memory + offset, into.byteLength),
@@ -84,28 +77,4 @@ function load(gpu: Gpu, plan: CudaPlan): Executable {
       gpu.unloadModule(module);
     },
   };
-}
-
-function capture(
-  gpu: Gpu,
-  module: number,
-  memory: number,
-  launches: readonly PlannedLaunch[],
-): number {
-  const functions = launches.map(({ entry }) => gpu.findFunction(module, entry));
-  // One block holds a launch's two arguments and, before them, the two pointers to them.
-  const most = launches.reduce((count, { offsets }) => Math.max(count, offsets.length), 0);
-  const block = new ArrayBuffer(24 + 4 * most);
-  const address = BigInt(koffi.address(block));
-  new BigUint64Array(block, 0, 3).set([address + 16n, address + 24n, BigInt(memory)]);
-  gpu.beginCapture(gpu.stream, 0);
-  launches.forEach(({ blocks, offsets }, i) => {
-    new Uint32Array(block, 24).set(offsets);
-    gpu.launch(functions[i], blocks, 1, 1, blockThreads, 1, 1, 0, gpu.stream, block, null);
-  });
-  const graph = [0];
-  gpu.endCapture(gpu.stream, graph);
-  const replay = gpu.instantiate(graph[0], 0);
-  gpu.destroyGraph(graph[0]);
-  return replay;
 }

@@ -12,8 +12,8 @@ import { halves, literal, operation, splat, typeName, type Value } from './synta
 export interface Dialect {
   /** The name of each storage's pointer, and of each axis that the function's header defines. */
   readonly names: ReadonlyMap<Storage | Expr, string>;
-  /** Combines `value` over the threads that share the axis `over`, which is one of `names`. */
-  readonly acrossThreads?: (reduction: Reduction, value: string) => string;
+  /** Combines each value of an array, in place, over the threads that share an axis of `names`. */
+  readonly acrossThreads?: (reduction: Reduction, array: string) => string;
   /** Whether four float32 neighbours, where aligned, move as one of CUDA's `float4`. */
   readonly hasQuads?: boolean;
   /** A line to put before the innermost loop of this many reductions. */
@@ -37,6 +37,8 @@ class BodyWriter {
   private readonly blocks = [new Map<Expr | string, Value>()];
   private readonly kept = new Set<Expr>();
   private variables = 0;
+  /** Counts the places after which memory may hold something new: stores, and the starts of loops. */
+  private changes = 0;
 
   constructor(
     private readonly dialect: Dialect,
@@ -52,7 +54,9 @@ class BodyWriter {
         this.reduceTogether(statement.writes.map((write) => write.value));
         for (let done = 0; done < statement.writes.length;)
           done += this.store(statement.writes.slice(done, done + 4));
+        this.changes++;
       } else if (statement.kind === 'loop') {
+        this.changes++;
         this.loops([statement.counter], () => this.statements(statement.body));
       } else {
         const [condition] = this.values([statement.condition]);
@@ -77,7 +81,8 @@ class BodyWriter {
     if (!counter) return write();
     if (counter.value !== undefined) return this.loops(inner, write);
     if (hint && inner.length === 0) this.line(hint);
-    const i = `i${this.variables++}`;
+    // Not `i`, since i32 and i64 name types.
+    const i = `n${this.variables++}`;
     this.block(`for (idx ${i} = 0; ${i} < ${counter.extent}; ${i}++)`, () => {
       this.remember(counter, { text: i, type: 'index', width: 1 });
       this.loops(inner, write, hint);
@@ -120,7 +125,7 @@ class BodyWriter {
     if (form.op === 'axis') return { text: this.nameOf(node), type, width };
     const parts = partsOf(node);
     if (parts)
-      return this.isCollective(parts.over[0]) ? this.collective(parts) : this.values([node])[0];
+      return parts.over[0].form.op === 'lane' ? this.joinLanes(parts) : this.values([node])[0];
     if (form.op === 'linear') return { text: `(${this.offset(node)})`, type, width };
     if (lane && (form.op === 'load' ? !isContiguous(args, lane) : args[0].type === 'index')) {
       const elements = this.values(this.byLane(node, lane));
@@ -170,17 +175,18 @@ class BodyWriter {
   private load(storage: Storage, [offset, guard]: readonly Expr[], width: number): Value {
     const { type } = storage;
     const place = this.placeInQuad(storage, offset);
-    if (place !== undefined && guard.value !== undefined && !this.written.has(storage)) {
-      const text = `*(float4 *)&${this.element(storage, offset.sub(place), 1)}`;
+    const guarded = (text: string, zero: string) =>
+      guard.value === undefined ? `${this.value(guard).text} ? ${text} : ${zero}` : text;
+    if (place !== undefined) {
+      const first = this.element(storage, offset.sub(place), 1);
+      const text = guarded(`*(float4 *)&${first}`, 'make_float4(0, 0, 0, 0)');
+      const key = this.written.has(storage) ? `${text} after ${this.changes}` : text;
       const quad =
-        this.recall(text) ?? this.remember(text, this.declare({ text, type, width }, 'float4'));
+        this.recall(key) ?? this.remember(key, this.declare({ text, type, width }, 'float4'));
       return { text: `${quad.text}.${'xyzw'[place]}`, type, width };
     }
-    let text = this.element(storage, offset, width);
-    if (guard.value === undefined) {
-      text = `${this.value(guard).text} ? ${text} : ${splat(this.value(constant(0, type)), width)}`;
-    }
-    const value = { text, type, width };
+    const zero = splat(this.value(constant(0, type)), width);
+    const value = { text: guarded(this.element(storage, offset, width), zero), type, width };
     return this.written.has(storage) ? this.declare(value) : this.declareOnce(value);
   }
 
@@ -218,7 +224,7 @@ class BodyWriter {
 
   /** Reductions over the same axes share one loop: that is what makes a tile of registers. */
   private reduceTogether(roots: readonly Expr[]): void {
-    const startsLoop = ({ form }: Expr) => form.op === 'reduce' && !this.isCollective(form.over[0]);
+    const startsLoop = ({ form }: Expr) => form.op === 'reduce' && form.over[0].form.op !== 'lane';
     const groups = new Map<readonly Expr[], Map<Expr, Reduction>>();
     for (const node of nodesOf(roots, (it) => !this.recall(it) && !startsLoop(it))) {
       const parts = partsOf(node);
@@ -228,11 +234,21 @@ class BodyWriter {
         (groups.get(parts.over) ?? new Map<Expr, Reduction>()).set(node, parts),
       );
     }
-    for (const [over, group] of groups) this.reduceInLoop(over, group);
+    for (const [over, group] of groups) {
+      if (this.dialect.names.has(over[0])) this.joinThreads(group);
+      else this.reduceInLoop(over, group);
+    }
   }
 
-  private isCollective(axis: Expr): boolean {
-    return axis.form.op === 'lane' || this.dialect.names.has(axis);
+  private joinThreads(group: ReadonlyMap<Expr, Reduction>): void {
+    const reductions = [...group.values()];
+    const terms = this.values(reductions.map((parts) => parts.term));
+    const array = `v${this.variables++}`;
+    this.line(`${typeName(terms[0])} ${array}[] = {${terms.map((it) => it.text).join(', ')}};`);
+    this.line(`${this.dialect.acrossThreads?.(reductions[0], array)};`);
+    [...group.keys()].forEach((node, i) =>
+      this.remember(node, { ...terms[i], text: `${array}[${i}]` }),
+    );
   }
 
   private reduceInLoop(over: readonly Expr[], group: ReadonlyMap<Expr, Reduction>): void {
@@ -264,14 +280,9 @@ class BodyWriter {
     for (const { node, total } of members) this.remember(node, total);
   }
 
-  /** Reduces over the lanes of a vector, or over threads. */
-  private collective(parts: Reduction): Value {
+  private joinLanes(parts: Reduction): Value {
     const [over] = parts.over;
     const term = this.value(parts.term);
-    const { acrossThreads } = this.dialect;
-    if (over.form.op === 'axis' && acrossThreads) {
-      return this.declare({ ...term, text: acrossThreads(parts, term.text) });
-    }
     let value = this.declare({ ...term, text: splat(term, over.extent), width: over.extent });
     while (value.width > 1) {
       const [low, high] = halves(value).map((half) => this.declare(half));
