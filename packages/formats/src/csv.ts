@@ -17,6 +17,7 @@ export interface CsvRow<Required extends string, Optional extends string> {
 const limitMegabytes = 50;
 const delimiters = [',', ';', '\t', '|'];
 const mostTitleRows = 50;
+const openingBytes = 2 ** 16;
 
 /**
  * The named columns of a table as a spreadsheet saves it. The header is the first row that has the
@@ -35,9 +36,7 @@ export function readCsv(
     new BadInputError(`${path} ${cause}. ${remedy}.`);
   const isHeader = ({ values }: Row) =>
     required.every((name) => values.map(plainName).includes(plainName(name)));
-  const delimiter = delimiters.find((delimiter) =>
-    rowsOf(bytes, { delimiter, to: mostTitleRows, skip_records_with_error: true }).some(isHeader),
-  );
+  const delimiter = delimiters.find((delimiter) => firstRows(bytes, delimiter).some(isHeader));
   if (!delimiter) {
     const [first = ''] = new TextDecoder()
       .decode(bytes.subarray(0, 100))
@@ -49,12 +48,7 @@ export function readCsv(
     );
   }
 
-  let rows: Row[];
-  try {
-    rows = rowsOf(bytes, { delimiter });
-  } catch (error) {
-    throw refusal(`is not sound CSV (${reasonOf(error)})`, 'Check its quotation marks');
-  }
+  const rows = allRows(bytes, delimiter, path);
   const headerAt = rows.findIndex(isHeader);
   const names = rows[headerAt].values.map(plainName);
   const places = [...required, ...optional].map((name) => {
@@ -84,12 +78,37 @@ export function readCsv(
   });
 }
 
+/** The rows of a table that has no header. The delimiter is the one that splits the most rows. */
+export function readCsvRows(path: string): Row[] {
+  const bytes = readInputFile(path, limitMegabytes);
+  const scores = delimiters.map((delimiter) =>
+    firstRows(bytes, delimiter).reduce((sum, { values }) => sum + Math.log(values.length), 0),
+  );
+  return allRows(bytes, delimiters[scores.indexOf(Math.max(...scores))], path);
+}
+
 interface Row {
-  line: number;
-  values: string[];
+  readonly line: number;
+  readonly values: string[];
 }
 
 const plainName = (name: string) => name.toLowerCase().replace(/[\s_#-]/g, '');
+
+function firstRows(bytes: Buffer, delimiter: string): Row[] {
+  const opening = bytes.subarray(0, openingBytes);
+  return rowsOf(opening, { delimiter, to: mostTitleRows, skip_records_with_error: true });
+}
+
+function allRows(bytes: Buffer, delimiter: string, path: string): Row[] {
+  try {
+    return rowsOf(bytes, { delimiter });
+  } catch (cause) {
+    throw new BadInputError(
+      `${path} is not sound CSV (${reasonOf(cause)}). Check its quotation marks.`,
+      { cause },
+    );
+  }
+}
 
 /** The rows that hold anything. */
 function rowsOf(

@@ -18,6 +18,23 @@ export {
   type TrialContext,
   type TrialOptions,
 } from '@siglab/experiments';
+export {
+  encodeNpy,
+  encodeSegy,
+  encodeWav,
+  inspect,
+  type Inspection,
+  type InspectOptions,
+  openAudio,
+  openSignal,
+  readChannels,
+  readNpy,
+  readSegy,
+  type Segy,
+  segyField,
+  segyMetres,
+  type Signal,
+} from '@siglab/formats';
 export * from '@siglab/losses';
 export * from '@siglab/models';
 export {

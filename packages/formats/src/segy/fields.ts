@@ -18,7 +18,7 @@ export function segyField({ layout, traceHeaders }: Segy, which: SegyField): num
   const field = resolve(which);
   const header = new Header(traceHeaders, layout.type.bigEndian);
   return Array.from({ length: layout.traces }, (_, trace) =>
-    header.get({ ...field, byte: field.byte + trace * layout.headerBytes }),
+    header.get(field, trace * layout.headerBytes),
   );
 }
 

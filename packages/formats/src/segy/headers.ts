@@ -57,7 +57,7 @@ export const traceFields = {
 
 export type TraceFieldName = keyof typeof traceFields;
 
-/** The bytes of one header, and their order. */
+/** The bytes of a header, or of several at different offsets, and their order. */
 export class Header {
   readonly bytes: Buffer;
   readonly bigEndian: boolean;
@@ -67,15 +67,16 @@ export class Header {
     this.bigEndian = bigEndian;
   }
 
-  get({ byte, width, unsigned }: Field): number {
-    return this.bytes[`read${unsigned ? 'U' : ''}Int${this.#order}`](byte - 1, width);
+  get({ byte, width, unsigned }: Field, offset = 0): number {
+    const at = offset + byte - 1;
+    const value = this.bigEndian
+      ? this.bytes.readIntBE(at, width)
+      : this.bytes.readIntLE(at, width);
+    return unsigned && value < 0 ? value + 256 ** width : value;
   }
 
-  set({ byte, width, unsigned }: Field, value: number): void {
-    this.bytes[`write${unsigned ? 'U' : ''}Int${this.#order}`](value, byte - 1, width);
-  }
-
-  get #order() {
-    return this.bigEndian ? 'BE' : 'LE';
+  set({ byte, width, unsigned }: Field, value: number, offset = 0): void {
+    const order = this.bigEndian ? 'BE' : 'LE';
+    this.bytes[`write${unsigned ? 'U' : ''}Int${order}`](value, offset + byte - 1, width);
   }
 }

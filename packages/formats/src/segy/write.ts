@@ -82,7 +82,7 @@ export function encodeSegy({ traces, intervalSeconds, fields, text = [] }: NewSe
   const headers = new Header(Buffer.alloc(count * traceHeaderBytes), true);
   for (const { field, values } of columns) {
     values.forEach((value, trace) =>
-      headers.set({ ...field, byte: field.byte + trace * traceHeaderBytes }, Math.round(value)),
+      headers.set(field, Math.round(value), trace * traceHeaderBytes),
     );
   }
   return assemble(header, headers.bytes, traces);

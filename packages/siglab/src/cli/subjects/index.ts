@@ -1,7 +1,8 @@
 import type { Program, Subject } from '../options.ts';
 import { digits } from './digits.ts';
+import { files } from './files.ts';
 
-const subjects: Subject[] = [digits];
+const subjects: Subject[] = [files, digits];
 
 /** Adds the tools for a user's own files. */
 export function withTools(program: Program): Program {
