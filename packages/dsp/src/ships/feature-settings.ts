@@ -26,5 +26,5 @@ export type ShipFeatureSettings = z.infer<typeof shipFeatureSettings>;
 export function shipFeatureShape(settings: ShipFeatureSettings): [number, number] {
   const { kind, decomposition, bins } = settings;
   const modes = decomposition === 'none' ? 1 : settings.modes;
-  return [bins, { demon: modes, threeHalves: modes, fused: 2 * modes, logMel: 2 }[kind]];
+  return [bins, { demon: modes, threeHalves: modes, fused: 2 * modes, logMel: 1 }[kind]];
 }

@@ -3,49 +3,54 @@
  * real, imaginary, real, …. Powers of two are about five times faster than other lengths.
  */
 import FFT from 'fft.js';
+import { remembered } from './remembered.ts';
 
-type Transform = (signal: Float64Array) => Float64Array;
+type Transform = (spectrum: Float64Array, signal: Float64Array) => void;
 
 export const powerOfTwoFrom = (length: number) => 2 ** Math.ceil(Math.log2(Math.max(length, 1)));
 
-/** Keeps what was made for the last few lengths. */
-function remembered<Plan>(make: (length: number) => Plan): (length: number) => Plan {
-  const plans = new Map<number, Plan>();
-  return (length) => {
-    const plan = plans.get(length) ?? make(length);
-    plans.delete(length);
-    plans.set(length, plan);
-    if (plans.size > 12) plans.delete([...plans.keys()][0]);
-    return plan;
-  };
-}
-
 const transformOf = remembered((length): Transform => {
-  if (length <= 1) return (signal) => signal.slice();
+  if (length <= 1) return (spectrum, signal) => spectrum.set(signal);
   if (length !== powerOfTwoFrom(length)) return chirpTransform(length);
   const plan = new FFT(length);
-  return (signal) => {
-    const spectrum = new Float64Array(signal.length);
-    plan.transform(spectrum, signal);
-    return spectrum;
-  };
+  return (spectrum, signal) => plan.transform(spectrum, signal);
 });
 
 /** Bluestein's transform: a convolution with a chirp, done at a power of two. */
 function chirpTransform(length: number): Transform {
   const padded = powerOfTwoFrom(2 * length - 1);
+  const transform = transformOf(padded);
   const chirp = phasors(length, (n) => (-Math.PI * ((n * n) % (2 * length))) / length);
-  const response = new Float64Array(2 * padded);
+  const [inTime, inFrequency] = [new Float64Array(2 * padded), new Float64Array(2 * padded)];
   for (let n = 1 - length; n < length; n++) {
     const [from, to] = [2 * Math.abs(n), 2 * ((n + padded) % padded)];
-    response[to] = chirp[from];
-    response[to + 1] = -chirp[from + 1];
+    inTime[to] = chirp[from];
+    inTime[to + 1] = -chirp[from + 1];
   }
-  const filter = fft(response);
-  return (signal) => {
-    const spread = multiplyBy(copyOf(signal, 2 * padded), chirp);
-    return multiplyBy(inverseFft(multiplyBy(fft(spread), filter)).slice(0, 2 * length), chirp);
+  const filter = fft(inTime);
+  return (spectrum, signal) => {
+    inTime.fill(0, signal.length).set(signal);
+    transform(inFrequency, multiplyBy(inTime, chirp));
+    transform(inTime, multiplyBy(inFrequency, filter));
+    spectrum.set(reversed(inTime).subarray(0, 2 * length));
+    multiplyBy(spectrum, chirp);
   };
+}
+
+/** Turns a forward transform into the inverse one, in place: it reverses time and scales. */
+function reversed(signal: Float64Array): Float64Array {
+  const scale = 2 / signal.length;
+  for (let early = 0, late = 0; early <= late; early += 2, late = signal.length - early) {
+    const real = signal[early];
+    const imaginary = signal[early + 1];
+    const lateReal = signal[late];
+    const lateImaginary = signal[late + 1];
+    signal[early] = lateReal * scale;
+    signal[early + 1] = lateImaginary * scale;
+    signal[late] = real * scale;
+    signal[late + 1] = imaginary * scale;
+  }
+  return signal;
 }
 
 function phasors(count: number, angleOf: (n: number) => number): Float64Array {
@@ -76,24 +81,13 @@ export function multiplyBy(values: Float64Array, factors: Float64Array): Float64
 /** The spectrum of a complex signal, which is first cut or padded with zeros to `length` samples. */
 export function fft(signal: Float32Array | Float64Array, length = signal.length / 2): Float64Array {
   const fits = signal instanceof Float64Array && signal.length === 2 * length;
-  return transformOf(length)(fits ? signal : copyOf(signal, 2 * length));
+  const spectrum = new Float64Array(2 * length);
+  transformOf(length)(spectrum, fits ? signal : copyOf(signal, 2 * length));
+  return spectrum;
 }
 
 export function inverseFft(spectrum: Float32Array | Float64Array): Float64Array {
-  // The inverse is the forward transform with time reversed.
-  const signal = fft(spectrum);
-  const scale = 2 / signal.length;
-  for (let early = 0, late = 0; early <= late; early += 2, late = signal.length - early) {
-    const real = signal[early];
-    const imaginary = signal[early + 1];
-    const lateReal = signal[late];
-    const lateImaginary = signal[late + 1];
-    signal[early] = lateReal * scale;
-    signal[early + 1] = lateImaginary * scale;
-    signal[late] = real * scale;
-    signal[late + 1] = imaginary * scale;
-  }
-  return signal;
+  return reversed(fft(spectrum));
 }
 
 const twiddlesOf = remembered((length) =>
@@ -129,18 +123,26 @@ export function inverseRealFft(
   spectrum: Float32Array | Float64Array,
   length: number,
 ): Float64Array {
-  const whole = new Float64Array(2 * length);
-  for (let k = 0; k <= length / 2 && 2 * k < spectrum.length; k++) {
-    const mirror = 2 * ((length - k) % length);
-    whole[2 * k] = whole[mirror] = spectrum[2 * k];
-    whole[mirror + 1] = spectrum[2 * k + 1];
-    whole[2 * k + 1] = -spectrum[2 * k + 1];
+  const bins = spectrum.length >= length + 2 ? spectrum : copyOf(spectrum, length + 2);
+  if (length % 2 === 1) {
+    const oneSided = copyOf(bins.subarray(0, length + 1), 2 * length);
+    oneSided[0] /= 2;
+    const analytic = inverseFft(oneSided);
+    return Float64Array.from({ length }, (_, n) => 2 * analytic[2 * n]);
   }
-  // The forward transform of the conjugate is the inverse, but for its scale.
-  const complex = fft(whole);
-  const signal = new Float64Array(length);
-  for (let n = 0; n < length; n++) signal[n] = complex[2 * n] / length;
-  return signal;
+  const twiddles = twiddlesOf(length);
+  const both = new Float64Array(length);
+  for (let i = 2; i < length; i += 2) {
+    const real = bins[i] - bins[length - i];
+    const imaginary = bins[i + 1] + bins[length - i + 1];
+    const oddReal = twiddles[i] * real + twiddles[i + 1] * imaginary;
+    const oddImaginary = twiddles[i] * imaginary - twiddles[i + 1] * real;
+    both[i] = (bins[i] + bins[length - i] - oddImaginary) / 2;
+    both[i + 1] = (bins[i + 1] - bins[length - i + 1] + oddReal) / 2;
+  }
+  both[0] = (bins[0] + bins[length]) / 2;
+  both[1] = (bins[0] - bins[length]) / 2;
+  return inverseFft(both);
 }
 
 /** |z|² for each complex value. */
@@ -148,4 +150,13 @@ export function powerOf(values: Float32Array | Float64Array): Float64Array {
   const power = new Float64Array(values.length / 2);
   for (let k = 0; k < power.length; k++) power[k] = values[2 * k] ** 2 + values[2 * k + 1] ** 2;
   return power;
+}
+
+/** Each complex bin times its real gain, written to the start of `into`. */
+export function scaleBins(spectrum: Float64Array, gains: ArrayLike<number>, into: Float64Array) {
+  for (let k = 0; k < gains.length; k++) {
+    into[2 * k] = gains[k] * spectrum[2 * k];
+    into[2 * k + 1] = gains[k] * spectrum[2 * k + 1];
+  }
+  return into;
 }

@@ -1,6 +1,12 @@
+import { remembered } from './remembered.ts';
+
+const hannOf = remembered((length) =>
+  Float64Array.from({ length }, (_, n) => Math.sin((Math.PI * n) / length) ** 2),
+);
+
 /** The periodic Hann window, whose copies sum to one when they overlap by half. */
 export function hann(length: number): Float64Array {
-  return Float64Array.from({ length }, (_, n) => Math.sin((Math.PI * n) / length) ** 2);
+  return hannOf(length).slice();
 }
 
 /** The modified Bessel function I₀, by its series. */

@@ -1,0 +1,107 @@
+import { BadInputError, type NdArray } from '@siglab/core';
+import { meanOf, medianOf, powerSpectrum, threeHalvesSpectrum } from '../spectra/averages.ts';
+import { powerOf, realFft } from '../spectra/fft.ts';
+import { Framer } from '../spectra/frames.ts';
+import { envelopeOf } from './envelope.ts';
+import { type ShipFeatureSettings, shipFeatureShape } from './feature-settings.ts';
+import { logMel } from './log-mel.ts';
+import { type Band, splitters } from './modes.ts';
+
+export interface MonoAudio {
+  readonly sampleRateHz: number;
+  readonly blocks: AsyncIterable<Float32Array> | Iterable<Float32Array>;
+}
+
+/** [segments, bins, channels] for back-to-back segments. Silent ones and a last part are left out. */
+export async function shipFeatures(
+  { sampleRateHz, blocks }: MonoAudio,
+  settings: ShipFeatureSettings,
+): Promise<NdArray<Float32Array>> {
+  checkBand(sampleRateHz, settings);
+  const { segmentSeconds } = settings;
+  const segmentLength = Math.round(segmentSeconds * sampleRateHz);
+  const framer = new Framer(segmentLength);
+  const features: Float32Array[] = [];
+  let samples = 0;
+  for await (const block of blocks) {
+    samples += block.length;
+    for (const segment of framer.push(block)) {
+      const band = bandOf(segment, settings);
+      if (band) features.push(interleaved(channelsOf(band, settings)));
+    }
+  }
+  if (samples < segmentLength) {
+    const seconds = Math.floor((100 * samples) / sampleRateHz) / 100;
+    throw new BadInputError(
+      `It lasts ${seconds} s, and one segment needs ${segmentSeconds} s. Use a longer recording.`,
+    );
+  }
+  if (features.length === 0) {
+    throw new BadInputError(
+      `It is silent from ${settings.lowHz} to ${settings.highHz} Hz. Check the recording.`,
+    );
+  }
+  const values = new Float32Array(features.length * features[0].length);
+  features.forEach((feature, i) => values.set(feature, i * feature.length));
+  return { shape: [features.length, ...shipFeatureShape(settings)], values };
+}
+
+function checkBand(sampleRateHz: number, settings: ShipFeatureSettings): void {
+  const { lowHz, highHz, maxModulationHz } = settings;
+  if (highHz - lowHz < 2 * maxModulationHz) {
+    throw new BadInputError(
+      `A band from ${lowHz} to ${highHz} Hz is too narrow for modulation up to ` +
+        `${maxModulationHz} Hz. Make highHz at least ${lowHz + 2 * maxModulationHz}.`,
+    );
+  }
+  if (sampleRateHz < 2 * highHz) {
+    throw new BadInputError(
+      `At ${sampleRateHz} Hz it holds nothing above ${sampleRateHz / 2} Hz, and the features ` +
+        `reach ${highHz} Hz. Use audio sampled at ${2 * highHz} Hz or more.`,
+    );
+  }
+}
+
+/** Bins are 1 / segmentSeconds apart at any sample rate, so nothing needs resampling. */
+function bandOf(segment: Float64Array, settings: ShipFeatureSettings): Band | undefined {
+  const { lowHz, highHz, segmentSeconds } = settings;
+  const [firstBin, endBin] = [lowHz, highHz].map((hz) => Math.ceil(hz * segmentSeconds));
+  const whole = realFft(segment);
+  const spectrum = whole.subarray(2 * firstBin, 2 * endBin);
+  const level = meanOf(powerOf(spectrum));
+  if (!Number.isFinite(level)) {
+    throw new BadInputError('It holds samples that are NaN or infinite. Export it again.');
+  }
+  // An offset alone leaves rounding errors in the band.
+  return level > 1e-22 * whole[0] ** 2 ? { spectrum, firstBin } : undefined;
+}
+
+function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
+  const { kind, decomposition, segmentSeconds, maxModulationHz, bins } = settings;
+  if (kind === 'logMel') return [logMel(band.spectrum, settings)];
+  const length = Math.round(4 * maxModulationHz * segmentSeconds);
+  const framing = { frameLength: Math.min(length, 4 * bins), fftLength: 4 * bins };
+  const envelopes = splitters[decomposition](band, settings).map((it) => envelopeOf(it, length));
+  const spectra = {
+    demon: [powerSpectrum],
+    threeHalves: [threeHalvesSpectrum],
+    fused: [powerSpectrum, threeHalvesSpectrum],
+  }[kind];
+  return spectra.flatMap((spectrumOf) =>
+    envelopes.map((envelope) => normalised(spectrumOf(envelope, framing).subarray(1, bins + 1))),
+  );
+}
+
+/** log(1 + x / median), which no gain moves. */
+function normalised(spectrum: Float64Array): Float64Array {
+  const floor = Math.max(medianOf(spectrum), 1e-6 * meanOf(spectrum));
+  return floor > 0 ? spectrum.map((value) => Math.log1p(value / floor)) : spectrum;
+}
+
+function interleaved(channels: Float64Array[]): Float32Array {
+  const values = new Float32Array(channels.length * channels[0].length);
+  channels.forEach((channel, c) => {
+    for (let i = 0; i < channel.length; i++) values[i * channels.length + c] = channel[i];
+  });
+  return values;
+}
