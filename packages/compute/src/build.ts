@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { codeHash, sizeOf } from '@siglab/core';
 import { cached } from './cache.ts';
 import { cudaTarget } from './cuda/target.ts';
-import { arrayTypes, type Buffer, type Storage } from './language/buffer.ts';
+import { arrayTypes, type Buffer, type Storage, type Values } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 import { parametersOf } from './language/traversal.ts';
 import { nativeTarget } from './native/target.ts';
@@ -70,6 +70,12 @@ function load(target: Target, { plan, names }: Prepared, lasting: readonly Stora
     if (length === storage.size) return offset;
     throw new RangeError(`A buffer of [${shape.join()}] was given ${length} values.`);
   };
+  const readInto = <Into extends Values>(buffer: Buffer, into: Into) => {
+    const { type } = buffer.storage;
+    if (!(into instanceof arrayTypes[type])) throw new TypeError(`This buffer holds ${type}.`);
+    executable.read(offsetOf(buffer, into.length), into);
+    return into;
+  };
   return {
     write(buffer, values) {
       const Type = arrayTypes[buffer.storage.type];
@@ -78,11 +84,8 @@ function load(target: Target, { plan, names }: Prepared, lasting: readonly Stora
         values instanceof Type ? values : new Type(values),
       );
     },
-    read(buffer) {
-      const values = new arrayTypes[buffer.storage.type](buffer.storage.size);
-      executable.read(offsetOf(buffer, values.length), values);
-      return values;
-    },
+    read: (buffer) => readInto(buffer, new arrayTypes[buffer.storage.type](buffer.storage.size)),
+    readInto,
     run(times = 1, pass = names[0]) {
       if (!names.includes(pass)) throw new Error(`This program has no pass named "${pass}".`);
       executable.run(names.indexOf(pass), times);

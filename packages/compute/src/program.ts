@@ -12,6 +12,8 @@ export interface Program {
   run(times?: number, pass?: string): void;
   /** A copy of what the buffer holds. */
   read(buffer: Buffer): Values;
+  /** The same, into an array of the buffer's own type and size. */
+  readInto<Into extends Values>(buffer: Buffer, into: Into): Into;
   dispose(): void;
 }
 

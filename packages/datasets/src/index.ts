@@ -9,4 +9,18 @@ export { type RadioBatch, type RadioFrames, radioMixtures } from './radio/mixtur
 export type { RadioPath } from './radio/paths.ts';
 export { type RadioSignal, radioSignalSchema } from './radio/signal.ts';
 export { fleetPasses, fleetSchema, type Pass } from './ships/fleet.ts';
+export { featuresOf, hasCachedFeatures } from './ships/features.ts';
+export { filesUnder, isAudio, isFolder, refuseProblems } from './ships/listing.ts';
+export { loadShips, type Recording, shipSourceSchema } from './ships/load.ts';
+export { examine, listen, type Sound } from './ships/recording.ts';
 export { passingShip, seaNoise } from './ships/radiated-noise.ts';
+export {
+  type ElasticGradient,
+  type ElasticModel,
+  type ElasticPropagator,
+  elasticPropagator,
+  type ElasticSurvey,
+  type PropagatorOptions,
+  ricker,
+  stableStepSeconds,
+} from './seismic/propagator/index.ts';
