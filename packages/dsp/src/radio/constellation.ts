@@ -4,6 +4,8 @@ export type Modulation = (typeof modulations)[number];
 /** Points of unit mean power. A symbol is its own bits, and nearest neighbours differ in one. */
 export interface Constellation {
   readonly bitsPerSymbol: number;
+  /** How many turns of the plane leave it as it was. No blind receiver can tell them apart. */
+  readonly symmetry: number;
   /** I and Q of each symbol: [symbols, 2]. */
   readonly points: Float32Array;
 }
@@ -27,7 +29,7 @@ function phaseShiftKeying(bitsPerSymbol: number): Constellation {
     const angle = (2 * Math.PI * position) / count;
     points.set([Math.cos(angle), Math.sin(angle)], 2 * gray(position));
   }
-  return { bitsPerSymbol, points };
+  return { bitsPerSymbol, symmetry: count, points };
 }
 
 function quadratureAmplitude(bitsPerSymbol: number): Constellation {
@@ -37,7 +39,7 @@ function quadratureAmplitude(bitsPerSymbol: number): Constellation {
   for (let i = 0; i < side; i++) {
     for (let q = 0; q < side; q++) points.set([level(i), level(q)], 2 * (gray(i) * side + gray(q)));
   }
-  return { bitsPerSymbol, points };
+  return { bitsPerSymbol, symmetry: 4, points };
 }
 
 /** The nearest symbol to each received point. received: [symbols, 2]. */
