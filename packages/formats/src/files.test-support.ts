@@ -22,9 +22,12 @@ export function publicFile(skip: TestContext['skip'], name: string): string {
 
 /** Runs a script in the test's folder, and returns the JSON that it prints. */
 export function python(skip: TestContext['skip'], module: string, script: string) {
-  const program = process.env.SIGLAB_PYTHON ?? 'python3';
   const probe = `import importlib.util as u; assert u.find_spec("${module}")`;
-  skip(spawnSync(program, ['-c', probe]).status !== 0, `needs SIGLAB_PYTHON to have ${module}`);
+  // segyio comes from Debian, as conda-forge builds it only for Python 3.8.
+  const program = [process.env.SIGLAB_PYTHON ?? 'python3', '/usr/bin/python3'].find(
+    (candidate) => spawnSync(candidate, ['-c', probe]).status === 0,
+  );
+  skip(!program, `needs SIGLAB_PYTHON to name a Python with ${module}`);
   const words = ['-c', `import json, ${module}\n${script}`];
   return JSON.parse(execFileSync(program, words, { cwd: folder, encoding: 'utf8' }) || 'null');
 }

@@ -25,7 +25,7 @@ const endings: [Format, RegExp][] = [
   ['segy', /\.se?gy$/i],
   ['npy', /\.np[yz]$/i],
   ['png', /\.png$/i],
-  ['idx', /(idx\d?(-ubyte)?)(\.gz)?$/i],
+  ['idx', /[.-]idx\d?([.-]ubyte)?(\.gz)?$/i],
   ['safetensors', /\.safetensors$/i],
   ['csv', /\.[ct]sv$/i],
 ];
@@ -51,7 +51,7 @@ export function formatOf(path: string, sampleType?: string): Format | undefined 
   }
   if (format) return format;
   if (sampleTypeOfExtension(path)) return 'raw';
-  if (/^\.(bin|raw|iq)$/i.test(extname(path))) return undefined;
-  // SEG-Y has no signature, and comes under many names.
-  return sampleTypeOf(file) ? 'segy' : undefined;
+  // SEG-Y has no signature and comes under many names, but its text opens with a C or is blank.
+  const textual = /^([C\xc3]| +$|@+$)/.test(beginning) || beginning === '\0'.repeat(8);
+  return textual && sampleTypeOf(file) ? 'segy' : undefined;
 }

@@ -6,8 +6,6 @@ import { expect, test } from 'vitest';
 import { flacOf, folder, python, saved } from './files.test-support.ts';
 import * as formats from './index.ts';
 
-const numRuns = Number(process.env.SIGLAB_TEST_FUZZ ?? 200);
-
 /** Damages a sound file, mostly within `spans`. Reading it may fail only as bad input. */
 function fuzz(name: string, sound: Uint8Array, read: (path: string) => unknown, spans = [[0, 63]]) {
   read(saved(name, sound));
@@ -28,7 +26,7 @@ function fuzz(name: string, sound: Uint8Array, read: (path: string) => unknown, 
       refused++;
     }
   });
-  fc.assert(property, { seed: 1, numRuns, unbiased: true });
+  fc.assert(property, { seed: 1, numRuns: 300, unbiased: true });
   expect(refused).toBeGreaterThan(0);
 }
 

@@ -3,8 +3,11 @@ import { BadInputError } from '@siglab/core';
 
 /** The bytes of a file that the user named. Whatever stops that is their input's fault. */
 export function readInputFile(path: string, limitMegabytes: number): Buffer {
-  checkSize(path, sizeOfFile(path), limitMegabytes);
-  return blamingInput(path, () => readFileSync(path));
+  const megabytes = Math.ceil(sizeOfFile(path) / 1e6);
+  return blamingInput(path, () => {
+    if (megabytes <= limitMegabytes) return readFileSync(path);
+    throw new Error(`it has ${megabytes} MB (limit ${limitMegabytes} MB). Use a smaller file`);
+  });
 }
 
 /** A file that the user named, read piece by piece. It is open only during a read. */
@@ -63,15 +66,6 @@ function sizeOfFile(path: string): number {
     if (!status.isFile()) throw new Error('it is not a file. Name a file');
     return status.size;
   });
-}
-
-function checkSize(path: string, size: number, limitMegabytes: number): void {
-  if (size > limitMegabytes * 1e6) {
-    throw new BadInputError(
-      `Cannot read ${path}: it has ${Math.ceil(size / 1e6)} MB (limit ${limitMegabytes} MB). ` +
-        'Use a smaller file.',
-    );
-  }
 }
 
 function blamingInput<Result>(path: string, read: () => Result): Result {

@@ -61,6 +61,8 @@ test('takes the magnitude of I/Q, and counts NaN apart', () => {
 
 test('does not guess at a file with no header, or override one that has', () => {
   expect(() => inspect(saved('a.bin', raw))).toThrow(/24 bytes.*--shape.*--type/);
+  const quietCapture = new Uint8Array(new Int16Array(2000).fill(3).buffer);
+  expect(() => inspect(saved('a.dat', quietCapture))).toThrow(/no known format/);
   const npy = saved('a.npy', encodeNpy(array));
   expect(() => inspect(npy, { sampleType: 'cu8' })).toThrow(/Leave out --type/);
   expect(() => inspect(npy, { shape: [6] })).toThrow(/Leave out --shape/);

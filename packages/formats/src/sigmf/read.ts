@@ -111,7 +111,7 @@ function parseMeta({ file, name, start, size }: Stretch) {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw refusal(`it is not JSON in UTF-8 (${reasonOf(error)})`);
+    throw refusal(`it is not JSON in UTF-8 (${reasonOf(error).replace(/\s+/g, ' ')})`);
   }
   const { data, error } = metaSchema.safeParse(json);
   if (data) return data;

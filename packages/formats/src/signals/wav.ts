@@ -59,7 +59,9 @@ export function openWav(path: string): Audio {
   // A recorder that lost power leaves the sizes of an empty file.
   const unfinished = data.size === 0 && statedEnd <= data.start;
   const openEnded = openEndedSizes.includes(data.size) && statedEnd >= openEndedSizes[0];
-  const dataBytes = unfinished || (openEnded && data.size > held) ? held : data.size;
+  // Some recorders run on past 4 GiB, and let the size wrap round.
+  const wrapped = 2 ** 32 * Math.max(0, Math.floor((held - data.size) / 2 ** 32));
+  const dataBytes = unfinished || openEnded ? held : data.size + wrapped;
   const samples = Math.floor(dataBytes / frameBytes);
   if (dataBytes > held) {
     throw refusal(`is cut off after ${Math.floor(held / frameBytes)} of its ${samples} samples`);
