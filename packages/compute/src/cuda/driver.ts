@@ -6,6 +6,11 @@ const computeCapabilityAttributes = [75, 76];
 /** CUDA 12.3, the first whose graphs let launches overlap. */
 const oldestVersion = 12030;
 const outOfMemory = 2;
+/** The thread's own stream. Calls that end in `_ptds` use it too, so that all work is in one queue. */
+const threadStream = 2;
+
+export const gpuIsFull =
+  'The GPU is out of memory. Use a smaller batch or model, or end other programs that are using it.';
 
 /** As in 12.3 for 12030. */
 export const versionName = (version: number) =>
@@ -35,11 +40,7 @@ function bind() {
     return (...args: unknown[]): void => {
       const status: number = native(...args);
       if (status === 0) return;
-      if (status === outOfMemory) {
-        throw new BadInputError(
-          'The GPU is out of memory. Use a smaller batch or model or fewer --workers, or end other programs on it.',
-        );
-      }
+      if (status === outOfMemory) throw new BadInputError(gpuIsFull);
       const reason = [''];
       explain(status, reason);
       throw new Error(`The CUDA driver's ${name} failed: ${reason[0] || `error ${status}`}.`);
@@ -62,16 +63,15 @@ function bind() {
     attribute: query('cuDeviceGetAttribute', 'int', 'int, int'),
     retainContext: query('cuDevicePrimaryCtxRetain', handle, 'int'),
     useContext: call('cuCtxSetCurrent', handle),
-    freeBytes: query('cuMemGetInfo_v2', 'size_t', '_Out_ size_t *'),
+    bytesOf: query('cuDeviceTotalMem_v2', 'size_t', 'int'),
     allocate: query('cuMemAlloc_v2', handle, 'size_t'),
     free: call('cuMemFree_v2', handle),
-    fill: call('cuMemsetD8_v2', `${handle}, uint8_t, size_t`),
-    upload: call('cuMemcpyHtoD_v2', `${handle}, void *, size_t`),
-    download: call('cuMemcpyDtoH_v2', `void *, ${handle}, size_t`),
+    fill: call('cuMemsetD8_v2_ptds', `${handle}, uint8_t, size_t`),
+    upload: call('cuMemcpyHtoD_v2_ptds', `${handle}, void *, size_t`),
+    download: call('cuMemcpyDtoH_v2_ptds', `void *, ${handle}, size_t`),
     loadModule: query('cuModuleLoadData', handle, 'void *'),
     unloadModule: call('cuModuleUnload', handle),
     findFunction: query('cuModuleGetFunction', handle, `${handle}, str`),
-    createStream: query('cuStreamCreate', handle, 'uint32_t'),
     synchronise: call('cuStreamSynchronize', handle),
     beginCapture: call('cuStreamBeginCapture_v2', `${handle}, int`),
     launch: call('cuLaunchKernelEx', `void *, ${handle}, void *, void *`),
@@ -97,8 +97,8 @@ function open() {
   const text = Buffer.alloc(256);
   driver.readName(text, text.length, 0);
   const name = text.toString('utf8', 0, text.indexOf(0));
-  // Copies wait for this kind of stream, and it waits for them.
-  return { ...driver, name, capability: 10 * major + minor, stream: driver.createStream(0) };
+  const [capability, totalBytes] = [10 * major + minor, driver.bytesOf(0)];
+  return { ...driver, name, capability, totalBytes, stream: threadStream };
 }
 
 export type Gpu = ReturnType<typeof open>;

@@ -5,7 +5,7 @@ import { axis, linear, strideAlong, stridesOf, unflatten } from '../language/ind
 import { type Kernel, reduction, type Statement } from '../language/kernel.ts';
 import { select } from '../language/operators.ts';
 import { bottomUp, rewriteBody, substitution } from '../language/rewriting.ts';
-import { extentsOf, nodesOf, readsAmong, rootsOf } from '../language/traversal.ts';
+import { extentsOf, nodesOf, outerReductions, readsAmong, rootsOf } from '../language/traversal.ts';
 import { simplified } from '../schedule/merging.ts';
 import {
   combined,
@@ -15,13 +15,15 @@ import {
   type Reduction,
 } from '../schedule/reductions.ts';
 import { soleReductionOf, splitReduction } from '../schedule/splitting.ts';
-import { blockThreads, chooseGridShape } from './shape.ts';
+import { blockThreads, layoutOf } from './cost.ts';
+import { outlineOf } from './outline.ts';
+import { chooseShape } from './shape.ts';
 
 export interface GridKernel {
   readonly name: string;
   readonly body: readonly Statement[];
   readonly blocks: number;
-  /** A block works on `blockThreads / sharer.extent` tiles, each with that many threads. */
+  /** A block works on `tile.extent` tiles, each with `sharer.extent` threads. */
   readonly block: Expr;
   readonly tile: Expr;
   readonly sharer: Expr;
@@ -30,7 +32,26 @@ export interface GridKernel {
 }
 
 /** Into how many parts a reduction should be cut, where it has too few results to fill the card. */
-export const partsFor = (kernel: Kernel) => chooseGridShape(simplified(kernel), true).parts;
+export function partsFor(original: Kernel): number {
+  const kernel = simplified(original);
+  const sole = soleReductionOf(kernel);
+  if (!sole) return 1;
+  return chooseShape(outlineOf(kernel).outline, partCounts(extentsOf(sole.over))).parts;
+}
+
+/** Numbers of equal parts that the leading axes can be cut into, each half as large again as the last. */
+export function partCounts(extents: readonly number[]): number[] {
+  const counts = [1];
+  let whole = 1;
+  for (const extent of extents) {
+    for (let divisor = 2; divisor <= extent && whole * divisor <= 1024; divisor++) {
+      const isNew = whole * divisor >= 1.5 * counts[counts.length - 1];
+      if (isNew && extent % divisor === 0) counts.push(whole * divisor);
+    }
+    whole *= extent;
+  }
+  return counts;
+}
 
 export function inParts(original: Kernel, parts: number): Kernel[] {
   const kernel = parts > 1 ? simplified(original) : original;
@@ -61,29 +82,28 @@ export function inParts(original: Kernel, parts: number): Kernel[] {
 
 export function scheduleForGrid(original: Kernel): GridKernel {
   const kernel = simplified(original);
-  const { threadAxis, spans, sharers } = chooseGridShape(kernel, false);
-  const order = [
-    ...kernel.axes.filter((it) => it !== threadAxis),
-    ...(threadAxis ? [threadAxis] : []),
+  const { outline, axes } = outlineOf(kernel);
+  const shape = chooseShape(outline);
+  const { spans, sharers, height } = shape;
+  const { rows, columns, width, across, blocks } = layoutOf(outline, shape);
+  const [block, tile, sharer] = [blocks, blockThreads / sharers, sharers].map((it) => axis(it));
+  const row = block.div(across).mul(height).add(tile.div(width));
+  const column = block.mod(across).mul(width).add(tile.mod(width));
+  const start = [
+    ...unflatten(row.clamp(sizeOf(rows)), rows),
+    ...unflatten(column.clamp(sizeOf(columns)), columns),
   ];
-  const spanList = order.map((it) => spans.get(it) ?? 1);
-  const tileCounts = order.map((it, i) => it.extent / spanList[i]);
-  const [tiles, tilesEach] = [sizeOf(tileCounts), blockThreads / sharers];
-  const blocks = Math.ceil(tiles / tilesEach);
-  const [block, tile, sharer] = [blocks, tilesEach, sharers].map((it) => axis(it));
-  const number = block.mul(tilesEach).add(tile);
-  const start = unflatten(number.clamp(tiles), tileCounts);
 
   // A thread's points come in runs of four, the widest load, and neighbours take neighbouring runs.
   const indexOf = (i: number, within: Expr) => {
-    const run = order[i] === threadAxis ? Math.min(4, spanList[i]) : spanList[i];
+    const run = outline.byPoints && i === axes.length - 1 ? Math.min(4, spans[i]) : spans[i];
     return start[i]
       .mul(run)
       .add(within.mod(run))
-      .add(within.div(run).mul(run * tileCounts[i]));
+      .add(within.div(run).mul((run * axes[i].extent) / spans[i]));
   };
-  const copies = positionsOf(spanList).map((within) =>
-    substitution(order.map((it, i) => [it, indexOf(i, within[i])])),
+  const copies = positionsOf(spans).map((within) =>
+    substitution(axes.map((it, i) => [it, indexOf(i, within[i])])),
   );
   const share = bottomUp((node) => {
     const parts = partsOf(node);
@@ -92,20 +112,23 @@ export function scheduleForGrid(original: Kernel): GridKernel {
   const body = rewriteBody(rewriteBody(kernel.body, [share]), copies);
 
   // Every thread of a block must reach a shared reduction, even one that then stores nothing.
-  const computing: Statement[] = sharers > 1 ? [{ kind: 'keep', values: rootsOf(body) }] : [];
+  const values = sharers > 1 ? outerReductions(rootsOf(body)) : [];
   const storing: Statement = {
     kind: 'when',
-    condition: number.less(tiles).and(sharer.equal(0)),
+    condition: row
+      .less(sizeOf(rows))
+      .and(column.less(sizeOf(columns)))
+      .and(sharer.equal(0)),
     body,
   };
   return {
     name: kernel.name,
-    body: [...computing, storing],
+    body: [{ kind: 'keep', values }, storing],
     blocks,
     block,
     tile,
     sharer,
-    sharersAdjacent: !threadAxis,
+    sharersAdjacent: !outline.byPoints,
   };
 }
 

@@ -5,7 +5,7 @@ import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
 import { alignment } from '../schedule/memory.ts';
 import type { Launch, Routine } from './launches.ts';
-import { blockThreads } from './shape.ts';
+import { blockThreads } from './cost.ts';
 
 const exchangeBytes = 32 * blockThreads;
 
@@ -32,7 +32,7 @@ template <int stride, int count, class T, T join(T, T), int length> __device__ _
     UNROLL for (int i = 0; i < length; i++) values[i] = join(values[i], __shfl_xor_sync(~0u, values[i], step));
   if (team <= 32) return;
   UNROLL for (int first = 0; first < length; first += most) {
-    if (first > 0) __syncthreads();
+    __syncthreads();
     UNROLL for (int i = first; i < first + most && i < length; i++) slots[i - first][threadIdx.x] = values[i];
     __syncthreads();
     if (threadIdx.x % team < apart)

@@ -53,17 +53,13 @@ export function cudaTarget(): Target<CudaPlan> {
 }
 
 function load(gpu: Gpu, plan: CudaPlan): Executable {
-  checkFits(plan.bytes, gpu.freeBytes([0]), 'the GPU');
+  checkFits(plan.bytes, gpu.totalBytes, 'the GPU');
   const architecture = `sm_${gpu.capability}`;
   const recipe = JSON.stringify([nvrtcVersion(), architecture, plan.source]);
   const path = cached(recipe, '.cubin', (draft) =>
     writeFileSync(draft, compileModule(plan.source, architecture)),
   );
-  const module = gpu.loadModule(readFileSync(path));
-  const bytes = Math.max(1, plan.bytes);
-  const memory = gpu.allocate(bytes);
-  gpu.fill(memory, 0, bytes);
-  const graphs = plan.passes.map((launches) => captureGraph(gpu, module, memory, launches));
+  const { memory, graphs, release } = occupy(gpu, plan, readFileSync(path));
   return {
     write: (offset, values) => gpu.upload(memory + offset, values, values.byteLength),
     read: (offset, into) => gpu.download(into, memory + offset, into.byteLength),
@@ -72,9 +68,30 @@ function load(gpu: Gpu, plan: CudaPlan): Executable {
     },
     dispose() {
       gpu.synchronise(gpu.stream);
-      graphs.forEach((graph) => gpu.destroyReplay(graph));
-      gpu.free(memory);
-      gpu.unloadModule(module);
+      release();
     },
   };
+}
+
+/** Takes all that a plan needs on the GPU, or else nothing: the next trial may need the room. */
+function occupy(gpu: Gpu, plan: CudaPlan, binary: Buffer) {
+  const taken: (() => void)[] = [];
+  const release = () => taken.toReversed().forEach((giveBack) => giveBack());
+  const hold = (handle: number, giveBack: (handle: number) => void) => {
+    taken.push(() => giveBack(handle));
+    return handle;
+  };
+  try {
+    const module = hold(gpu.loadModule(binary), gpu.unloadModule);
+    const bytes = Math.max(1, plan.bytes);
+    const memory = hold(gpu.allocate(bytes), gpu.free);
+    gpu.fill(memory, 0, bytes);
+    const graphs = plan.passes.map((launches) =>
+      hold(captureGraph(gpu, module, memory, launches), gpu.destroyReplay),
+    );
+    return { memory, graphs, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
 }
