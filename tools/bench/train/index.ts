@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { type Benchmark, median, type Options } from '../benchmark.ts';
 import { withBundle } from '../bundled.ts';
-import { measure, pythonWith } from '../processes.ts';
+import { keepFreedMemory, measure, pythonWith } from '../processes.ts';
 import { assertSameLosses, jobNames, timingSchema } from './protocol.ts';
 
 const oursSchema = timingSchema.extend({ startSeconds: z.number() });
@@ -13,9 +13,6 @@ const peerModes = {
   cuda: ['eager', 'compiled', 'eager+graph', 'compiled+graph'],
 };
 const layouts = ['contiguous', 'channels_last'];
-
-/** By default glibc hands freed tensors back to the system, which slows PyTorch by up to a half. */
-const keepFreedMemory = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 33) };
 
 /** Whole training steps, data included, beside the same networks in PyTorch. */
 export const train: Benchmark = async (options) => {
@@ -37,19 +34,22 @@ function compare(job: string, options: Options, folder: string, python?: string)
   const cold = measure(oursSchema, [...command, proof], environment);
   const warm = measure(oursSchema, command, environment);
 
-  const timePeer = (python: string, variant: string[]) => {
-    console.error(`${name}: PyTorch, ${variant.join(', ')}`);
+  const timePeers = (python: string, variants: string[]) => {
+    console.error(`${name}: PyTorch, ${variants.join('; ')}`);
     const script = join(import.meta.dirname, 'peer.py');
-    const { losses, rounds, ...peer } = measure(
-      peerSchema,
-      [python, '-B', script, proof, threads, backend, ...variant],
+    return measure(
+      z.array(peerSchema),
+      [python, '-B', script, proof, threads, backend, ...variants],
       { ...environment, ...keepFreedMemory },
-    );
-    assertSameLosses(warm.losses, losses, peer.name);
-    return { ...peer, seconds: median(rounds) };
+    ).map(({ losses, rounds, ...peer }) => {
+      assertSameLosses(warm.losses, losses, peer.name);
+      return { ...peer, seconds: median(rounds) };
+    });
   };
-  const variants = peerModes[backend].flatMap((mode) => layouts.map((layout) => [mode, layout]));
-  const peers = python ? variants.map((variant) => timePeer(python, variant)) : [];
+  const variants = peerModes[backend].flatMap((mode) => layouts.map((it) => `${mode},${it}`));
+  // The host's peak memory says nothing of a GPU, so there the variants can share a process.
+  const processes = backend === 'cuda' ? [variants] : variants.map((it) => [it]);
+  const peers = python ? processes.flatMap((some) => timePeers(python, some)) : [];
   const fastest = peers.toSorted((a, b) => a.seconds - b.seconds).at(0);
   const peaks = peers.flatMap(({ peakMegabytes }) => peakMegabytes ?? []);
   const seconds = median(warm.rounds);

@@ -6,11 +6,12 @@ import { encodeSafetensors } from '@siglab/formats';
 import { backends } from '@siglab/nn';
 import { z } from 'zod';
 import { jobs } from './jobs.ts';
-import { jobNames, protocol } from './protocol.ts';
+import { jobNames, protocolFor } from './protocol.ts';
 
 const [name, threads, backend, proof] = z
   .tuple([z.enum(jobNames), z.coerce.number(), z.enum(backends), z.string().optional()])
   .parse(process.argv.slice(2));
+const protocol = protocolFor(backend);
 const job = jobs[name]({ random: Random.fromSeed(1), engine: { backend, threads } });
 const { parameters } = job.compiled.getState();
 

@@ -1,6 +1,7 @@
-"""PyTorch's side of one job: peer.py PROOF THREADS native|cuda MODE contiguous|channels_last.
+"""PyTorch's side of one job: peer.py PROOF THREADS native|cuda MODE,LAYOUT...
 
 MODE is eager or compiled; on a GPU, "+graph" after it replays the whole step as one CUDA graph.
+LAYOUT is contiguous or channels_last.
 """
 
 import json
@@ -8,35 +9,15 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import torch
 
+sys.path.append(str(Path(__file__).parent.parent))
+from peers import peak_megabytes, read_proof
 from peer_separator import Separator
+from peer_ship_cnn import ShipCnn
 from peer_u_net import UNet
 
-
-def read_proof(path):
-    """The job and its arrays. Read here, so that the peer needs nothing but PyTorch and NumPy."""
-    raw = Path(path).read_bytes()
-    start = 8 + int.from_bytes(raw[:8], "little")
-    header = json.loads(raw[8:start])
-    job = json.loads(header.pop("__metadata__")["job"])
-
-    def array(entry):
-        first, end = entry["data_offsets"]
-        values = np.frombuffer(raw[start + first : start + end], "<f4")
-        return torch.tensor(values.reshape(entry["shape"]))
-
-    return job, {name: array(entry) for name, entry in header.items()}
-
-
-def peak_megabytes():
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+NETWORKS = {"separator": Separator, "ship-cnn": ShipCnn, "u-net": UNet}
 
 
 def as_graph(step, example, network, optimiser):
@@ -57,14 +38,14 @@ def as_graph(step, example, network, optimiser):
 
     def replay(batch):
         for target, array in zip(inputs, batch):
-            target.copy_(array)
+            target.copy_(array, non_blocking=True)
         graph.replay()
         return loss
 
     return replay
 
 
-def main(proof, threads, backend, mode, layout):
+def time_variant(proof, threads, backend, mode, layout):
     torch.set_num_threads(int(threads))
     torch.set_flush_denormal(True)
     device = "cuda" if backend == "cuda" else "cpu"
@@ -74,15 +55,16 @@ def main(proof, threads, backend, mode, layout):
     protocol, training = job["protocol"], job["training"]
     memory_format = torch.channels_last if layout == "channels_last" else torch.contiguous_format
     weights = {name: it.to(device) for name, it in arrays.items() if not name.startswith("batch.")}
-    network = (UNet if job["name"] == "u-net" else Separator)(job, weights, memory_format)
+    kind = next(kind for name, kind in NETWORKS.items() if job["name"].startswith(name))
+    network = kind(job, weights, memory_format)
     parameters = list(network.weights.values())
     graphed = mode.endswith("+graph")
     optimiser = torch.optim.Adam(parameters, training["learningRate"], fused=True, capturable=graphed)
-    objective = torch.compile(network.loss) if mode.startswith("compiled") else network.loss
+    objective = torch.compile(network.loss, dynamic=False) if mode.startswith("compiled") else network.loss
 
     def step(batch):
         optimiser.zero_grad()
-        loss = objective(*(array.to(device) for array in batch))
+        loss = objective(*(array.to(device, non_blocking=True) for array in batch))
         loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, training["clipNorm"], foreach=True)
         optimiser.step()
@@ -94,10 +76,16 @@ def main(proof, threads, backend, mode, layout):
     def learn(batch):
         return step(batch).item()
 
+    def draw():
+        return [it.pin_memory() if device == "cuda" else it for it in network.draw_batch()]
+
     def timed_round():
+        """As on our side, the next batch is drawn while a GPU works on this one."""
+        batch = draw()
         steps, start = 0, time.perf_counter()
         while time.perf_counter() - start < protocol["roundSeconds"]:
-            learn(network.draw_batch())
+            loss, batch = step(batch), draw()
+            loss.item()
             steps += 1
         return (time.perf_counter() - start) / steps
 
@@ -106,12 +94,11 @@ def main(proof, threads, backend, mode, layout):
         for step in range(protocol["provenSteps"])
     ]
     for _ in range(protocol["warmUpSteps"]):
-        learn(network.draw_batch())
+        learn(draw())
     rounds = [timed_round() for _ in range(protocol["rounds"])]
     name = f"PyTorch {torch.__version__}, {mode}, {layout}"
-    result = {"name": name, "losses": losses, "rounds": rounds, "peakMegabytes": peak_megabytes()}
-    print(json.dumps(result))
+    return {"name": name, "losses": losses, "rounds": rounds, "peakMegabytes": peak_megabytes()}
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(json.dumps([time_variant(*sys.argv[1:4], *it.split(",")) for it in sys.argv[4:]]))

@@ -1,9 +1,22 @@
 import { z } from 'zod';
 
-export const jobNames = ['separator', 'separator-4x', 'u-net'] as const;
+export const jobNames = [
+  'separator',
+  'separator-4x',
+  'ship-cnn',
+  'u-net',
+  'u-net-seismic',
+] as const;
 
 /** How both sides are run. It travels to the peer in the proof, with our weights and batches. */
-export const protocol = { provenSteps: 4, warmUpSteps: 5, rounds: 7, roundSeconds: 0.6 };
+export function protocolFor(backend: string) {
+  return {
+    provenSteps: 4,
+    warmUpSteps: 5,
+    rounds: 7,
+    roundSeconds: backend === 'cuda' ? 0.07 : 0.6,
+  };
+}
 
 export const timingSchema = z.object({
   /** Of the first steps, from the same weights and on the same batches. */

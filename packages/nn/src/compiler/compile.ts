@@ -36,6 +36,8 @@ export interface CompileOptions {
 export interface CompiledStep<State, Inputs extends unknown[], Output> {
   /** Advances the state. The first call with each set of input shapes compiles. */
   run(...inputs: FromHost<Inputs> & unknown[]): OnHost<Output>;
+  /** Like `run`, but a GPU works while the caller goes on. Fetch the output before the next step. */
+  start(...inputs: FromHost<Inputs> & unknown[]): () => OnHost<Output>;
   getState(): OnHost<State>;
   setState(state: FromHost<State>): void;
   /** The backend that really runs the step. */
@@ -86,19 +88,23 @@ export function compile<State, Inputs extends unknown[], Output>(
     return { runner: eagerRunner(flatStep), rebuildOutput };
   };
 
+  const start = (given: unknown[]) => {
+    const inputs = flattenArrays(given);
+    const key = inputs.layout.join();
+    const variant = variants.get(key) ?? specialise(inputs);
+    variants.set(key, variant);
+    if (holder !== variant.runner) variant.runner.setState(holder.getState());
+    holder = variant.runner;
+    const fetch = variant.runner.start(inputs.leaves);
+    return () => variant.rebuildOutput<OnHost<Output>>(fetch());
+  };
+
   return {
     get backend() {
       return backend;
     },
-    run(...given) {
-      const inputs = flattenArrays(given);
-      const key = inputs.layout.join();
-      const variant = variants.get(key) ?? specialise(inputs);
-      variants.set(key, variant);
-      if (holder !== variant.runner) variant.runner.setState(holder.getState());
-      holder = variant.runner;
-      return variant.rebuildOutput(variant.runner.run(inputs.leaves));
-    },
+    run: (...given) => start(given)(),
+    start: (...given) => start(given),
     getState: () => rebuildState(holder.getState()),
     setState: (state) => holder.setState(checked(flattenArrays(state), stateLayout)),
     dispose() {

@@ -1,4 +1,4 @@
-export { findGpu, serveBuildRequests, vectorBits } from '@siglab/compute';
+export { findGpu, gpuIsFull, serveBuildRequests, vectorBits } from '@siglab/compute';
 export {
   type Backend,
   backends,

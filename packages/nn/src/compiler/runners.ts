@@ -14,7 +14,8 @@ export type FlatStep = (
 ) => { state: tf.Tensor[]; outputs: tf.Tensor[] };
 
 export interface Runner {
-  run(inputs: readonly NdArray[]): NdArray[];
+  /** Starts the step. The result fetches its outputs. */
+  start(inputs: readonly NdArray[]): () => NdArray[];
   getState(): NdArray[];
   setState(state: readonly NdArray[]): void;
   dispose(): void;
@@ -28,14 +29,14 @@ export function eagerRunner(step: FlatStep): Runner {
     tf.dispose(previous);
   };
   return {
-    run(inputs) {
+    start(inputs) {
       let outputs: NdArray[] = [];
       tf.tidy(() => {
         const result = step(state, inputs.map(toTensor));
         outputs = result.outputs.map(toArray);
         replaceState(result.state);
       });
-      return outputs;
+      return () => outputs;
     },
     getState: () => state.map(toArray),
     setState: (arrays) => tf.tidy(() => replaceState(arrays.map(toTensor))),
@@ -106,10 +107,10 @@ function runnerOn(
     };
   };
   return {
-    run(arrays) {
+    start(arrays) {
       write(inputs, arrays);
       program.run();
-      return outputs.map(read);
+      return () => outputs.map(read);
     },
     getState: () => state.map(read),
     setState: (arrays) => write(state, arrays),
