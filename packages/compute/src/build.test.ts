@@ -124,6 +124,27 @@ describe.for(targets)('on $name', ({ options, skipReason }) => {
     expect(program.read(saddle)[0]).toBe(Math.min(...peaks));
   });
 
+  check('one kernel can hold many sums, of several lengths and kinds', () => {
+    const [rows, length, count] = [3, 2000, 20];
+    const [x, y] = [buffer([rows, length]), buffer([rows, count])];
+    const lengthOf = (k) => length - 97 * k;
+    const statistics = kernel('statistics', [rows], (row) => {
+      for (let k = 0; k < count; k++) {
+        const reduce = k % 2 ? maximum : sum;
+        y.set(
+          [row, k],
+          reduce([lengthOf(k)], (i) => x.at(row, i)),
+        );
+      }
+    });
+    const values = noise(rows * length, 'x');
+    const expected = Array.from({ length: rows * count }, (_, at) => {
+      const terms = values.subarray(Math.floor(at / count) * length).slice(0, lengthOf(at % count));
+      return at % 2 ? Math.max(...terms) : terms.reduce((a, b) => a + b);
+    });
+    expect(worstError(run([statistics], [[x, values]]).read(y), expected)).toBeLessThan(1e-4);
+  });
+
   check('mathematical functions are within four units in the last place, extremes included', () => {
     const ordinary = [...noise(3000, 'x')].map((it, i) => it * 10 ** ((i % 9) - 7));
     const inputs = Float32Array.from([
