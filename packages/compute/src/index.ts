@@ -8,6 +8,7 @@ export { constant, select } from './language/operators.ts';
 export type { BuildOptions, Passes, Program } from './program.ts';
 export { compileModule } from './cuda/nvrtc.ts';
 export { planForCuda } from './cuda/target.ts';
-export { findGpu } from './cuda/driver.ts';
+export { findGpu, gpuIsFull } from './cuda/driver.ts';
 export { serveBuildRequests } from './native/build-requests.ts';
 export { vectorBits } from './native/target.ts';
+export { spareThreads } from './native/spare-threads.ts';

@@ -9,6 +9,7 @@ import { alignment, planMemory } from '../schedule/memory.ts';
 import { type Dispatch, dispatchOf } from './dispatch.ts';
 import { classifyKernels } from './examples.ts';
 import { librarySource } from './source.ts';
+import { spareThreads } from './spare-threads.ts';
 import { type Stage, stagesOf } from './stages.ts';
 import { borrowedToolchain } from './build-requests.ts';
 import { compilerCommand, systemToolchain, type Toolchain } from './toolchain.ts';
@@ -40,14 +41,18 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
   }
   const toolchain = findToolchain();
   const unit = widestUnit(toolchain.processorHas, options.vectorBits);
+  const mostThreads = threads + spareThreads.most;
   return {
-    identity: { unit, threads },
+    identity: { unit, threads: mostThreads },
     plan(kernelLists, lasting) {
       const stages = kernelLists.map((kernels) =>
         stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]),
       );
-      const { routines, passes, calls, pointers } = dispatchOf(stages, unit, threads);
-      const usefulThreads = Math.min(threads, Math.max(1, ...passes.map((it) => it.tasks.length)));
+      const { routines, passes, calls, pointers } = dispatchOf(stages, unit, mostThreads);
+      const usefulThreads = Math.min(
+        mostThreads,
+        Math.max(1, ...passes.map((it) => it.tasks.length)),
+      );
       const { shared, own } = layoutsOf(stages.flat(), lasting);
       const offsetOf = (storage: Storage, thread = 0) =>
         own.has(storage)
@@ -87,7 +92,8 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
         run(pass, times) {
           const { tasks, worth, independent } = passes[pass];
           const [rounds, repeats] = independent ? [1, times] : [times, 1];
-          const workers = Math.min(pointers.length, tasks.length, Math.floor(worth * times));
+          const allowed = Math.min(pointers.length, threads + spareThreads.now);
+          const workers = Math.min(allowed, tasks.length, Math.floor(worth * times));
           const list = [taskTables[pass], tasks.length, rounds, repeats];
           run(...list, callTable, pointerTable, pointers[0].length, Math.max(1, workers));
         },
