@@ -2,7 +2,7 @@ import { BadInputError } from '@siglab/core';
 import { z } from 'zod';
 import { choose } from './choices.ts';
 import { studies } from './studies/index.ts';
-import type { Claim, DataSource, Row, Study, Table } from './study.ts';
+import type { Claim, DataSource, Row, Study, Table, TrialContext } from './study.ts';
 import { renamedModel } from './training/index.ts';
 
 export interface AddedRow<Config, Parts> extends Partial<Row<Config>> {
@@ -53,17 +53,29 @@ export function addRows<
       config.parts === builtIn &&
       studies.includes(study) && { study, config: study.config.parse(config) },
     data: (config) => study.data(study.config.parse(config)),
+    caption:
+      study.caption && ((config, data) => study.caption?.(study.config.parse(config), data) ?? ''),
     trial(given, context, data) {
       const config = study.config.parse(given);
       const original = study.parts?.(config);
       const row = rows[parts.parse(given.parts)];
       if (!original || !row?.parts) return study.trial(config, context, data);
-      const replaced = row.parts({ ...config, ...ownSchema.parse(given) }, original);
+      const own = ownSchema.parse(given);
+      const replaced = row.parts({ ...config, ...own }, original);
       for (const part of Object.keys(replaced)) choose('part', part, Object.keys(original));
-      // Otherwise a tool would load the file into the built-in network.
-      const saveModel = (bytes: Uint8Array) =>
-        context.saveModel('network' in replaced ? renamedModel(bytes, name) : bytes);
-      return study.trial(config, { ...context, saveModel }, data, { ...original, ...replaced });
+      const adapted = (inner: TrialContext): TrialContext => ({
+        ...inner,
+        // Otherwise a tool would load the file into the built-in network.
+        saveModel: (bytes) =>
+          inner.saveModel('network' in replaced ? renamedModel(bytes, name) : bytes),
+        // The study cannot know that its results now depend on this row's parts.
+        shared: (sharing, compute) =>
+          inner.shared(
+            { ...sharing, inputs: { ...sharing.inputs, added: { ...own, parts: given.parts } } },
+            (shared) => compute(adapted(shared)),
+          ),
+      });
+      return study.trial(config, adapted(context), data, { ...original, ...replaced });
     },
   };
 }

@@ -1,13 +1,23 @@
 /** How a run ended, and whether the trial or its machine is to blame. */
 import { BadInputError } from '@siglab/core';
 import type { Ending } from '@siglab/tracking';
+import { z } from 'zod';
+import type { Study } from './study.ts';
 
-export function endingOfMetrics(metrics: Record<string, number>, declared: string[]): Ending {
-  const values = Object.values(Object(metrics));
-  if (values.length === 0 || values.some((value) => typeof value !== 'number')) {
+/** Unlike z.number, it lets NaN through, so that the metric can be named. */
+const metricsSchema = z.record(
+  z.string(),
+  z.custom<number>((value) => typeof value === 'number'),
+);
+
+export function endingOfMetrics(returned: Partial<Record<string, number>>, study: Study): Ending {
+  const given = Object.entries(Object(returned)).filter(([, value]) => value !== undefined);
+  const { data: metrics } = metricsSchema.safeParse(Object.fromEntries(given));
+  if (!metrics || given.length === 0) {
     return { status: 'failed', error: 'A trial must return its metrics, each a number.' };
   }
-  const absent = declared.find((name) => !(name in metrics));
+  const mayLackSome = Object.values(study.tables).some((table) => table.metrics);
+  const absent = !mayLackSome && Object.keys(study.metrics).find((name) => !(name in metrics));
   if (absent) return { status: 'failed', metrics, error: `The trial did not return ${absent}.` };
   const broken = Object.keys(metrics).find((name) => !Number.isFinite(metrics[name]));
   if (broken === undefined) return { status: 'finished', metrics };

@@ -13,6 +13,7 @@ export {
   type Profile,
   type Row,
   type Settings,
+  type Sharing,
   type Study,
   type Table,
   type TrialContext,
@@ -29,3 +30,4 @@ export { radioLesson } from './studies/radio/lesson.ts';
 export { closestPairSearch } from './studies/digits/closest-pair.ts';
 export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';
+export { helpWithShipFeatures } from './studies/ships/inputs.ts';

@@ -49,5 +49,12 @@ export function rowSettings(
         `Leave it out, or try it in a single trial with \`siglab run ${typedAs(study)}\`.`,
     );
   }
-  return mergeSettings(study, defining, row.profiles?.[profile], overrides);
+  const shared = tableSettings(study, profile, place.table);
+  return mergeSettings(study, shared, defining, row.profiles?.[profile], overrides);
+}
+
+/** All that a table sets on top of the profile. */
+export function tableSettings(study: Study, profile: Profile, id: string): FlatSettings {
+  const { profiles, settings } = study.tables[id];
+  return mergeSettings(study, profiles?.[profile]?.settings, settings);
 }

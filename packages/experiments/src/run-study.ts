@@ -1,6 +1,6 @@
 import type { Run } from '@siglab/tracking';
 import { choose, wholeNumber } from './choices.ts';
-import { planTrial, rowSettings } from './plan.ts';
+import { planTrial, rowSettings, tableSettings } from './plan.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
 import { mergeSettings } from './settings.ts';
 import { profiles, type Study } from './study.ts';
@@ -33,7 +33,7 @@ function planSingle(study: Study, options: TrialOptions) {
   const tables = Object.keys(study.tables);
   const table = choose('table', options.table ?? tables[0], tables);
   if (options.row === undefined) {
-    return planTrial(study, profile, study.tables[table].settings, overrides);
+    return planTrial(study, profile, tableSettings(study, profile, table), overrides);
   }
   const row = choose('row', options.row, Object.keys(study.tables[table].rows));
   return planTrial(study, profile, rowSettings(study, profile, { table, row }, overrides));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { BadInputError } from '@siglab/core';
@@ -9,6 +10,7 @@ import {
   currentMachine,
   isFullDisk,
   isSettled,
+  type Ending,
   type Run,
   RunStore,
   type RunWriter,
@@ -19,6 +21,7 @@ import { choose, wholeNumber } from './choices.ts';
 import { endingOfError, endingOfMetrics } from './endings.ts';
 import { drawsOf } from './hold-out.ts';
 import type { Plan } from './plan.ts';
+import { type Command, Deferral, obtainShared, sharedSpecOf } from './shared-results.ts';
 import type { TrialContext } from './study.ts';
 
 export interface TrialRequest {
@@ -61,6 +64,9 @@ export interface Attempt {
   readonly spec: TrialSpec;
   /** The runs that it may take over from, newest first. */
   readonly earlier: readonly string[];
+  readonly command: Command;
+  /** Throws a Deferral where it would otherwise wait for a shared result. */
+  readonly mayDefer?: boolean;
   started(runId: string): void;
   progress(task: string, done: number, total: number): void;
 }
@@ -74,6 +80,10 @@ export function engineOf({ backend = 'native', threads = allottedCores() }: Runn
     backend: choose('backend', backend, backends),
     threads: wholeNumber('The number of threads', threads, 1, mostThreads),
   };
+}
+
+export function newCommand({ fresh = false }: RunnerOptions): Command {
+  return { id: randomUUID(), fresh };
 }
 
 /** A cluster need not confine a job to the cores that it was given. */
@@ -120,6 +130,7 @@ export class Runner {
       plan,
       spec,
       earlier,
+      command: newCommand(this.options),
       started() {},
       progress: (...report) => monitor?.progress(...report),
     });
@@ -128,9 +139,19 @@ export class Runner {
     return run;
   }
 
-  /** Throws only if it is interrupted or the run cannot be stored. `error` is the trial's own. */
-  async attempt(attempt: Attempt): Promise<{ run: Run; error?: unknown }> {
-    const { plan, spec, earlier } = attempt;
+  /** Throws only if it is interrupted or deferred, or the run cannot be stored. `error` is the trial's own. */
+  attempt(attempt: Attempt): Promise<{ run: Run; error?: unknown }> {
+    const { study, config, data } = attempt.plan;
+    return this.record(attempt, async (context) =>
+      endingOfMetrics(await study.trial(config, context, data), study),
+    );
+  }
+
+  private async record(
+    attempt: Attempt,
+    work: (context: TrialContext, writer: RunWriter) => Promise<Ending>,
+  ): Promise<{ run: Run; error?: unknown }> {
+    const { spec, earlier } = attempt;
     await this.stopIfInterrupted();
     const trial = { ...spec, threads: this.engine.threads, machine: this.machine };
     const writer = this.store.start(trial, earlier);
@@ -140,14 +161,14 @@ export class Runner {
     const interrupt = () => writer.end({ status: 'interrupted' });
     this.signal.addEventListener('abort', interrupt);
     try {
-      const context = this.contextFor(attempt, writer);
-      const metrics = await plan.study.trial(plan.config, context, plan.data);
+      const ending = await work(this.contextFor(attempt, writer), writer);
       this.signal.throwIfAborted();
-      writer.end(endingOfMetrics(metrics, Object.keys(plan.study.metrics)));
+      writer.end(ending);
     } catch (thrown) {
       // Ctrl-C also kills a compiler at work, and that error arrives before the signal does.
       await this.stopIfInterrupted();
-      if (isFullDisk(thrown)) throw thrown;
+      if (thrown instanceof Deferral) this.store.delete(writer.id);
+      if (thrown instanceof Deferral || isFullDisk(thrown)) throw thrown;
       error = thrown;
       writer.end(endingOfError(error));
     } finally {
@@ -158,7 +179,8 @@ export class Runner {
     return { run, error };
   }
 
-  private contextFor({ plan, spec, progress }: Attempt, writer: RunWriter): TrialContext {
+  private contextFor(attempt: Attempt, writer: RunWriter): TrialContext {
+    const { plan, spec, progress } = attempt;
     return {
       seed: spec.seed,
       ...drawsOf(plan, spec.seed, spec.split),
@@ -172,12 +194,43 @@ export class Runner {
       log: (step, values) => writer.log(step, values),
       ranOn: (backend) => writer.ranOn(backend),
       checkpoint: () => writer.checkpoint(),
-      saveArray: (name, array) =>
+      saveArray: (name, array, annotations) =>
         writer.saveArtifact(
           artifactNames.array(name),
-          encodeSafetensors({ arrays: { [name]: array }, metadata: {} }),
+          encodeSafetensors({
+            arrays: { [name]: array },
+            metadata: annotations ? { annotations: JSON.stringify(annotations) } : {},
+          }),
         ),
       saveModel: (bytes) => writer.saveArtifact(artifactNames.model, bytes),
+      shared: this.sharingFor(attempt, writer),
+    };
+  }
+
+  private sharingFor(attempt: Attempt, writer: RunWriter): TrialContext['shared'] {
+    const { command } = attempt;
+    return async (sharing, compute) => {
+      const spec = { ...sharedSpecOf(attempt.spec, sharing), sharedIn: command.id };
+      const { run, bytes } = await obtainShared(this.store, {
+        spec,
+        command,
+        compute: async (earlier) => {
+          const own = { ...attempt, spec, earlier, mayDefer: false, started() {} };
+          const { run, error } = await this.record(own, async (context, ownWriter) => {
+            ownWriter.saveArtifact(artifactNames.sharedResult, await compute(context));
+            return { status: 'finished' };
+          });
+          if (run.outcome?.status !== 'finished') throw error;
+          return run;
+        },
+        waiting: async (lease) => {
+          if (attempt.mayDefer && writer.isBlank) throw new Deferral(lease);
+          attempt.progress(`waiting for the ${sharing.name}`, 0, 1);
+          await this.stopIfInterrupted();
+        },
+      });
+      writer.adopt(run);
+      return bytes;
     };
   }
 

@@ -124,7 +124,7 @@ export interface Table<Config> extends Repeats {
   profiles?: Partial<Record<Profile, Repeats & { settings?: Settings<Config> }>>;
   /** The profiles that run it unasked. All by default. The others need `--table`. */
   includedIn?: readonly Profile[];
-  /** Which of the study's it shows. All by default. A row may lack some. */
+  /** Which of the study's it shows. All by default. If any table chooses, a row may lack some. */
   metrics?: readonly string[];
   /** No seed changes a result, so it runs once and its claims need no test. */
   deterministic?: boolean;
@@ -170,7 +170,7 @@ export interface Study<
   generated?: boolean;
   /** The network, the loss and whatever else a row from `addRows` may replace. */
   parts?(config: NoInfer<Config>): Parts;
-  /** Must return the metrics that all tables show. */
+  /** Must return every metric, unless a table chooses its own. */
   trial(
     config: NoInfer<Config>,
     context: TrialContext,

@@ -25,14 +25,32 @@ export interface Judgement extends PairedDifference {
   reason: string;
 }
 
-/** Judges a family of contests, such as those of one table. */
-export function judge(contests: readonly Contest[]): Judgement[] {
+/** Judges a family of contests, such as those of one table. Where nothing is random, one pair is exact. */
+export function judge(
+  contests: readonly Contest[],
+  { deterministic }: { deterministic?: boolean } = {},
+): Judgement[] {
   const differences = contests.map(({ method, baseline }) => pairedDifference(method, baseline));
   const corrected = holm(differences.map(({ p }) => p));
   return differences.map((difference, index) => {
-    const [verdict, reason] = decide(contests[index], difference, corrected[index]);
+    const isExact =
+      deterministic && difference.n === 1 && difference.failed.every((count) => !count);
+    const [verdict, reason] = isExact
+      ? decideExactly(contests[index], difference)
+      : decide(contests[index], difference, corrected[index]);
     return { ...difference, correctedP: corrected[index], verdict, reason };
   });
+}
+
+function decideExactly(
+  { better, leastEffect = 0 }: Contest,
+  { effect }: PairedDifference,
+): [Verdict, string] {
+  const gain = better === 'higher' ? effect : -effect;
+  const exactly = 'in this one case, where nothing is random';
+  if (gain <= 0) return ['not supported', `no better ${exactly}`];
+  if (gain < leastEffect) return ['not supported', `better by less than ${leastEffect} ${exactly}`];
+  return ['supported', `better ${exactly}`];
 }
 
 function decide(

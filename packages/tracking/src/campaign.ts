@@ -68,6 +68,8 @@ export type StoredRow = z.infer<typeof rowSchema>;
 const tableSchema = z.object({
   study: z.string(),
   studyTitle: z.string(),
+  /** The path that names the study in a command, if it is a user's own. */
+  studyFile: z.string().optional(),
   id: z.string(),
   title: z.string(),
   /** What the table and its data say of themselves. */
@@ -92,7 +94,7 @@ export type StoredTable = z.infer<typeof tableSchema>;
 
 /** A table that `reproduce` did not run. Unless it lacks data, it is outside the profile. */
 const omittedSchema = tableSchema
-  .pick({ study: true, studyTitle: true, id: true, title: true, claims: true })
+  .pick({ study: true, studyTitle: true, studyFile: true, id: true, title: true, claims: true })
   .extend({ missing: z.object({ reason: z.string(), command: z.string().optional() }).optional() });
 export type OmittedTable = z.infer<typeof omittedSchema>;
 

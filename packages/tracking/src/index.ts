@@ -23,6 +23,7 @@ export {
   type Mark,
   type Panel,
 } from './figure.ts';
+export { Leases } from './leases.ts';
 export { CampaignStore } from './campaign-store.ts';
 export {
   type MirrorOptions,

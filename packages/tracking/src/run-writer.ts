@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { BadInputError, writeAtomically } from '@siglab/core';
 import { checkpointName, encodeStage, type SavedStage } from './checkpoint-files.ts';
-import { appendHistory } from './history.ts';
+import { appendHistory, readHistory } from './history.ts';
+import { artifactNames } from './presentation.ts';
 import { hasCode, isDraft, namesIn } from './run-files.ts';
-import type { Ending, HistoryPoint, Trial } from './run.ts';
+import type { Ending, HistoryPoint, Run, Trial } from './run.ts';
 import { writeVersioned } from './versioned-json.ts';
 
 /** A stage of a trial that can go on from where an earlier run stopped. */
@@ -24,6 +25,7 @@ const savingBudget = { freeMs: 2, share: 0.0005, longestGapMs: 60_000 };
 export class RunWriter {
   readonly id;
   private readonly backendsUsed = new Set<string>();
+  private readonly shared: string[] = [];
   private points = 0;
   private stages = 0;
   private savingMs = 0;
@@ -55,6 +57,19 @@ export class RunWriter {
     despitePruning(() => writeAtomically(artifactPath(this.folder, name), bytes));
   }
 
+  /** Takes on the history and the arrays of a run whose shared result this one uses. */
+  adopt({ id, outcome }: Run): void {
+    const folder = join(dirname(this.folder), id);
+    const backendsUsed = outcome?.backendsUsed ?? [];
+    this.restore({ folder, history: readHistory(folder), backendsUsed });
+    this.shared.push(id);
+  }
+
+  /** Whether removing the run would lose no work. */
+  get isBlank(): boolean {
+    return this.stages === 0;
+  }
+
   /** Begins the next stage. A trial runs again from its top, so the order names the stages. */
   checkpoint(): Checkpoint {
     const name = checkpointName(this.stages++);
@@ -82,7 +97,14 @@ export class RunWriter {
 
   end(ending: Ending): void {
     const seconds = (Date.now() - this.startedAt.getTime()) / 1000;
-    const outcome = { metrics: {}, backendsUsed: [...this.backendsUsed], seconds, ...ending };
+    const shared = this.shared.length > 0 ? this.shared : undefined;
+    const outcome = {
+      metrics: {},
+      backendsUsed: [...this.backendsUsed],
+      seconds,
+      shared,
+      ...ending,
+    };
     despitePruning(() => writeVersioned(join(this.folder, 'outcome.json'), outcome));
   }
 
@@ -92,11 +114,12 @@ export class RunWriter {
     return this.savingMs <= allowedMs || nowMs - this.savedAtMs >= longestGapMs;
   }
 
-  private restore({ folder, history, backendsUsed }: SavedStage): void {
+  private restore({ folder, history, backendsUsed }: Omit<SavedStage, 'name' | 'bytes'>): void {
     this.append(history);
     for (const backend of backendsUsed) this.ranOn(backend);
     for (const name of artifactsIn(folder)) {
-      if (existsSync(artifactPath(this.folder, name))) continue;
+      if (name === artifactNames.sharedResult || existsSync(artifactPath(this.folder, name)))
+        continue;
       this.saveArtifact(name, readFileSync(artifactPath(folder, name)));
     }
   }

@@ -22,6 +22,8 @@ export const startSchema = z.object({
   label: z.string().optional(),
   /** The id of the campaign that started the run. Others may reuse it. */
   campaign: z.string().optional(),
+  /** Only for a result that trials share: the command in which it was computed. */
+  sharedIn: z.string().optional(),
   config: z.record(z.string(), z.unknown()),
   seed: z.int(),
   split: splitSchema.optional(),
@@ -55,6 +57,8 @@ export const outcomeSchema = z.object({
   /** Those that really ran a step. None, for a method without a network. */
   backendsUsed: z.array(z.string()),
   seconds: z.number(),
+  /** The runs whose shared results this one used. */
+  shared: z.array(z.string()).optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type Ending = Pick<Outcome, 'status'> & Partial<Outcome>;

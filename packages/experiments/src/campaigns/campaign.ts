@@ -1,12 +1,12 @@
-import { relative, sep } from 'node:path';
-import { digestOf, sha256 } from '@siglab/core';
-import { type Campaign, currentCode } from '@siglab/tracking';
+import { BadInputError, digestOf, MissingDataError, sha256 } from '@siglab/core';
+import { type Campaign, currentCode, type OmittedTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { mergeSettings } from '../settings.ts';
-import { profiles, type Study } from '../study.ts';
+import { type Profile, profiles, type Study } from '../study.ts';
 import { inRounds, type RunRound } from './rounds.ts';
-import { type Kind, parseSpec, type SpecInput } from './spec.ts';
-import { planTable, type TablePlan } from './table.ts';
+import { isIncluded } from './rows.ts';
+import { type Kind, parseSpec, type Spec, type SpecInput } from './spec.ts';
+import { namesOf, planTable, type TablePlan } from './table.ts';
 
 /** A campaign that has been checked, and has not spent any time yet. */
 export interface CampaignPlan {
@@ -24,12 +24,21 @@ export async function planCampaign(
   const { settings, ...parsed } = parseSpec(kind, given);
   const profile = choose('profile', parsed.profile ?? 'quick', profiles);
   const overridesOf = (study: Study) => mergeSettings(study, ...[settings].flat());
-  const chosen = chosenTables(kind, studies, parsed.table);
+  const { chosen, omitted } = chooseTables(kind, studies, { ...parsed, profile });
   const plans: TablePlan[] = [];
+  const absences: MissingDataError[] = [];
   for (const { study, table } of chosen) {
     const overrides = overridesOf(study);
-    plans.push(await planTable({ kind, study, profile, overrides, spec: { ...parsed, table } }));
+    try {
+      plans.push(await planTable({ kind, study, profile, overrides, spec: { ...parsed, table } }));
+    } catch (error) {
+      if (!(error instanceof MissingDataError) || table === undefined) throw error;
+      const { reason, command } = error;
+      omitted.push({ ...outlineOf(study, table), missing: { reason, command } });
+      absences.push(error);
+    }
   }
+  if (plans.length === 0) throw absences[0];
 
   const overrides = overridesOf(chosen[0].study);
   const spec = parseSpec(kind, { ...parsed, profile, settings: overrides });
@@ -43,7 +52,7 @@ export async function planCampaign(
     campaign: {
       id: `${kind}-${digest.slice(0, 12)}`,
       kind,
-      studies: studies.map(referenceTo),
+      studies: studies.map((study) => namesOf(study).studyFile ?? study.name),
       spec,
       profile,
       overrides,
@@ -51,6 +60,10 @@ export async function planCampaign(
       status: 'running',
       startedAt: new Date().toISOString(),
       tables: plans.map(({ table }) => table),
+      omitted,
+      papers: Object.fromEntries(
+        studies.flatMap(({ name, paper }) => (paper ? [[name, paper]] : [])),
+      ),
     },
     tables: plans,
     proceed(runRound) {
@@ -60,22 +73,31 @@ export async function planCampaign(
   };
 }
 
-/** `reproduce` takes every table, or each of the wanted name. The others make one table a study. */
-function chosenTables(kind: Kind, studies: readonly Study[], wanted: string | undefined) {
-  if (kind !== 'reproduce') return studies.map((study) => ({ study, table: wanted }));
+/** `reproduce` takes the profile's tables, or each of the wanted name. The others make one a study. */
+function chooseTables(kind: Kind, studies: readonly Study[], spec: Spec & { profile: Profile }) {
+  const { table: wanted, also = [], profile } = spec;
+  const omitted: OmittedTable[] = [];
+  if (kind !== 'reproduce')
+    return { chosen: studies.map((study) => ({ study, table: wanted })), omitted };
   const all = studies.flatMap((study) =>
     Object.keys(study.tables).map((table) => ({ study, table })),
   );
-  if (wanted === undefined) return all;
-  const chosen = choose(
-    'table',
-    wanted,
-    all.map(({ table }) => table),
+  const ids = [...new Set(all.map(({ table }) => table))];
+  const named = [wanted ?? [], also].flat().map((id) => choose('table', id, ids));
+  const chosen = all.filter(
+    ({ study, table }) =>
+      named.includes(table) || (wanted === undefined && isIncluded(study.tables[table], profile)),
   );
-  return all.filter(({ table }) => table === chosen);
+  if (chosen.length === 0) {
+    throw new BadInputError(
+      `No table is in the ${profile} profile. Name one with --table: ${ids.join(', ')}.`,
+    );
+  }
+  const others = wanted === undefined ? all.filter((one) => !chosen.includes(one)) : [];
+  return { chosen, omitted: others.map(({ study, table }) => outlineOf(study, table)) };
 }
 
-/** A results file is committed and shared, so it holds no absolute path. */
-function referenceTo({ name, source }: Study): string {
-  return source?.file ? `./${relative('.', source.file).replaceAll(sep, '/')}` : name;
+function outlineOf(study: Study, id: string): OmittedTable {
+  const { title, claims = {} } = study.tables[id];
+  return { ...namesOf(study), id, title, claims };
 }

@@ -1,11 +1,11 @@
 import { BadInputError } from '@siglab/core';
-import type { StoredRow, StoredTable } from '@siglab/tracking';
+import type { StoredRow } from '@siglab/tracking';
 import { formatSettings } from '@siglab/tracking';
 import { choose } from '../choices.ts';
-import { rowSettings } from '../plan.ts';
+import { rowSettings, tableSettings } from '../plan.ts';
 import { gridOf, parseDimension, type SearchSpace } from '../search/index.ts';
 import { describeSettings, type FlatSettings, mergeSettings, show } from '../settings.ts';
-import type { Profile, Study } from '../study.ts';
+import type { Profile, Study, Table } from '../study.ts';
 import type { Kind, Spec } from './spec.ts';
 
 /** A method to be run: a row but for its seeds and folds. */
@@ -16,9 +16,10 @@ export interface RowDesign extends Omit<StoredRow, 'trials'> {
   defining: string[];
 }
 
-export interface RowsDesign extends Pick<StoredTable, 'id' | 'title' | 'claims' | 'figures'> {
+/** The table's declaration, less what is not true of the rows that were asked for. */
+export interface RowsDesign extends Omit<Table<FlatSettings>, 'rows'> {
+  id: string;
   rows: RowDesign[];
-  baseline?: string;
 }
 
 /** What the user asked of one study. */
@@ -34,24 +35,36 @@ const mostRows = 1000;
 
 /** The study's own rows, or those that the spec derives from one of them. */
 export function designRows(brief: Brief): RowsDesign {
-  const { kind, study, spec } = brief;
+  const { kind, study, profile, spec } = brief;
   const tables = Object.keys(study.tables);
   const id = choose('table', spec.table ?? tables[0], tables);
   const table = study.tables[id];
-  const { title, baseline, claims = {}, figures = [] } = table;
   const isDerived = Boolean(spec.variants ?? spec.leaveOut ?? spec.factors);
   const takesAll = kind === 'cv' ? spec.table !== undefined : kind !== 'sweep' && !isDerived;
-  const names = spec.rows?.length ? spec.rows : takesAll ? Object.keys(table.rows) : [];
+  const names = spec.rows?.length ? spec.rows : takesAll ? rowsIn(table, profile) : [];
   const own = [...new Set(names)].map((name) => ownRow(brief, id, name));
-  if (own.length > 0 && !isDerived) return { id, title, rows: own, baseline, claims, figures };
+  if (own.length > 0 && !isDerived) return { ...table, id, rows: own };
 
   if (own.length > 1) {
     throw new BadInputError(`Variants start from one row, not ${own.length}. Name only one.`);
   }
-  const start = own[0] ?? defaultRow(brief);
+  const start = { ...(own[0] ?? defaultRow(brief)), series: undefined, at: undefined };
   const rows = isDerived ? derive(brief, start) : [start];
   const about = own.length > 0 ? `the row ${start.name}` : 'the default method';
-  return { id: kind, title: `${titles[kind]} of ${about}`, rows, claims: {}, figures };
+  const title = `${titles[kind]} of ${about}`;
+  const { figures, metrics, seeds, folds, profiles, allowRareClasses } = table;
+  const isOfTable = own.length > 0 || spec.table !== undefined;
+  const kept = isOfTable ? { metrics, seeds, folds, profiles, allowRareClasses } : {};
+  return { ...kept, id: kind, title, rows, figures };
+}
+
+export function isIncluded(part: { includedIn?: readonly Profile[] }, profile: Profile): boolean {
+  return part.includedIn?.includes(profile) ?? true;
+}
+
+function rowsIn({ rows }: Table<FlatSettings>, profile: Profile): string[] {
+  const included = Object.keys(rows).filter((name) => isIncluded(rows[name], profile));
+  return included.length > 0 ? included : Object.keys(rows);
 }
 
 const titles = { reproduce: 'Runs', ablate: 'Ablation', sweep: 'Sweep', cv: 'Cross-validation' };
@@ -59,16 +72,20 @@ const titles = { reproduce: 'Runs', ablate: 'Ablation', sweep: 'Sweep', cv: 'Cro
 function ownRow({ study, profile, overrides }: Brief, table: string, wanted: string): RowDesign {
   const { rows } = study.tables[table];
   const name = choose('row', wanted, Object.keys(rows));
+  const { note, series, at, published } = rows[name];
   return {
     name,
-    note: rows[name].note,
+    note,
+    series,
+    at,
+    published,
     settings: rowSettings(study, profile, { table, row: name }, overrides),
     defining: Object.keys(mergeSettings(study, rows[name].settings)),
   };
 }
 
-function defaultRow({ study, overrides, spec: { table } }: Brief): RowDesign {
-  const shared = table === undefined ? {} : study.tables[table].settings;
+function defaultRow({ study, profile, overrides, spec: { table } }: Brief): RowDesign {
+  const shared = table === undefined ? {} : tableSettings(study, profile, table);
   return { name: 'default', settings: mergeSettings(study, shared, overrides), defining: [] };
 }
 

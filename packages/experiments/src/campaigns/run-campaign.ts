@@ -47,7 +47,7 @@ export async function runCampaign(plan: CampaignPlan, options: RunOptions): Prom
       campaigns.save(campaign);
       return plan.proceed(async (round) => {
         const requests = round.map((request) => ({ ...request, campaign: campaign.id }));
-        const onRun = (index: number, runId: string) => {
+        const onRun = (index: number, runId?: string) => {
           round[index].slot.runId = runId;
           saveSoon();
         };

@@ -34,9 +34,16 @@ const common = {
   seeds: whole(1, 1000),
 };
 
+const names = z.union([z.array(name), name.transform((one) => [one])], {
+  error: 'It must list names',
+});
+
+/** Tables to run besides those that the profile includes. */
+const further = { also: names };
+
 const comparison = {
   /** The table's rows to use, or the one to start from. */
-  rows: z.union([z.array(name), name.transform((row) => [row])], { error: 'It must list names' }),
+  rows: names,
   baseline: name,
   folds: whole(2, 100),
   stratified: flag,
@@ -74,7 +81,7 @@ export const tuning = {
 const nesting = { innerFolds: whole(1, 100) };
 
 const specSchema = z
-  .object({ ...common, ...comparison, ...ablation, ...tuning, ...nesting })
+  .object({ ...common, ...further, ...comparison, ...ablation, ...tuning, ...nesting })
   .partial();
 
 /** What a campaign does, as a YAML file or the API gives it. It says nothing of where it runs. */
@@ -82,8 +89,8 @@ export type SpecInput = z.input<typeof specSchema>;
 export type Spec = z.output<typeof specSchema>;
 
 const fields: Record<Kind, object> = {
-  reproduce: common,
-  ablate: specSchema.shape,
+  reproduce: { ...common, ...further },
+  ablate: { ...common, ...comparison, ...ablation, ...tuning, ...nesting },
   sweep: { ...common, ...comparison, ...tuning },
   cv: { ...common, ...comparison, ...tuning, ...nesting },
 };
@@ -107,7 +114,7 @@ export function refuseUnknownFields(kind: Kind, given: object): void {
   const unknown = Object.keys(given).find((field) => !known.includes(field));
   if (unknown === undefined) return;
   const hint = Object.hasOwn(specSchema.shape, unknown)
-    ? 'Leave it out, or use ablate, which has.'
+    ? `Leave it out, or use ${unknown in further ? 'reproduce' : 'ablate'}, which has.`
     : `Did you mean "${closest(unknown, known)}"? A study's own settings go under "settings".`;
   throw new BadInputError(`${kind} has no option "${unknown}". ${hint}`);
 }

@@ -1,10 +1,13 @@
+import { relative, sep } from 'node:path';
 import { BadInputError } from '@siglab/core';
-import type { Claim, Figure, Slot, Split, StoredTable } from '@siglab/tracking';
+import type { Figure, Slot, Split, StoredTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { planTrial } from '../plan.ts';
+import type { Study } from '../study.ts';
+import { baselineOf, claimsAbout } from './contests.ts';
 import { designFolds } from './folds.ts';
 import type { Perform } from './rounds.ts';
-import { type Brief, designRows, type RowDesign } from './rows.ts';
+import { type Brief, designRows, type RowDesign, type RowsDesign } from './rows.ts';
 import { refuseIdleTuning, Tuner } from './tuning.ts';
 
 /** A table whose every config, data set and fold has been checked. */
@@ -21,14 +24,17 @@ export interface TablePlan {
 
 const mostTrials = 100_000;
 
-export async function planTable(brief: Brief): Promise<TablePlan> {
-  refuseIdleTuning(brief);
+export async function planTable(asked: Brief): Promise<TablePlan> {
+  refuseIdleTuning(asked);
+  const design = designRows(asked);
+  const brief = withOwnFolds(asked, design);
   const { study, profile, spec } = brief;
-  const design = designRows(brief);
-  const rows = withTuning(brief, design.rows);
+  const metrics = metricsOf(study, design);
+  const rows = withTuning(brief, design.rows, Object.keys(metrics));
   const plans = rows.map(({ settings }) => planTrial(study, profile, settings));
   const { tests, validations, notes } = designFolds(brief, plans);
-  const seeds = spec.seeds ?? defaultSeeds(brief, tests.length);
+  const deterministic = spec.over ? undefined : design.deterministic;
+  const seeds = deterministic ? 1 : (spec.seeds ?? defaultSeeds(brief, design, tests.length));
   const searchSlots = (test?: Split) => slotsFor(validations(test), spec.searchSeeds ?? 1);
   const evaluations = rows.reduce((sum, { tuner }) => sum + (tuner?.evaluations ?? 0), 0);
   const trialCount = tests.length * (rows.length * seeds + evaluations * searchSlots().length);
@@ -41,25 +47,25 @@ export async function planTable(brief: Brief): Promise<TablePlan> {
   for (const { tuner } of rows) await tuner?.check();
 
   const names = rows.map(({ name }) => name);
-  const declared = names.find((name) => name === design.baseline);
+  const captions = plans.map(({ study, config, data }) => study.caption?.(config, data));
   const table: StoredTable = {
-    study: study.name,
-    studyTitle: study.title,
+    ...namesOf(study),
     id: design.id,
     title: design.title,
+    caption: [...new Set([design.caption, ...captions])].filter(Boolean).join(' ') || undefined,
+    publishedIn: design.publishedIn,
+    deterministic,
     notes,
-    metrics: study.metrics,
+    metrics,
     generated: study.generated ?? false,
-    rows: rows.map(({ name, note, levels }) => ({
-      name,
-      note,
-      levels,
+    rows: rows.map(({ name, note, levels, series, at, published }) => ({
+      ...{ name, note, levels, series, at, published },
       trials: slotsFor(tests, seeds),
     })),
-    baseline: choose('baseline row', spec.baseline ?? declared ?? names[0], names),
-    claims: claimsAbout(names, design.claims, brief),
+    baseline: baselineOf(rows, design.baseline, spec.baseline),
+    claims: claimsAbout(rows, design.claims ?? {}, study, Object.keys(metrics)),
     searches: [],
-    figures: design.figures.flatMap((figure) => figureOf(names, figure)),
+    figures: (design.figures ?? []).flatMap((figure) => figureOf(names, figure)),
   };
 
   const fillRow = async (at: number, perform: Perform) => {
@@ -88,15 +94,45 @@ export async function planTable(brief: Brief): Promise<TablePlan> {
   };
 }
 
+/** A results file is committed and shared, so it holds no absolute path. */
+export function namesOf({ name, title, source }: Study) {
+  const studyFile = source?.file && `./${relative('.', source.file).replaceAll(sep, '/')}`;
+  return { study: name, studyTitle: title, studyFile };
+}
+
+/** In a sweep, folds are the search's and not the table's. */
+function withOwnFolds(brief: Brief, design: RowsDesign): Brief {
+  const { kind, profile, spec } = brief;
+  const folds = design.profiles?.[profile]?.folds ?? design.folds;
+  if (folds === undefined || kind === 'sweep') return brief;
+  return { ...brief, spec: { folds, allowRareClasses: design.allowRareClasses, ...spec } };
+}
+
+function metricsOf({ metrics }: Study, { id, metrics: shown }: RowsDesign) {
+  const all = Object.keys(metrics);
+  const names = (shown ?? all).map((name) => choose(`metric for table "${id}" named`, name, all));
+  return Object.fromEntries(names.map((name) => [name, metrics[name]]));
+}
+
 /** A lone row is compared with itself tuned. Of several rows each is tuned, so that none is favoured. */
-function withTuning(brief: Brief, rows: RowDesign[]): (RowDesign & { tuner?: Tuner })[] {
+function withTuning(
+  brief: Brief,
+  rows: RowDesign[],
+  metrics: string[],
+): (RowDesign & { tuner?: Tuner })[] {
   if (!brief.spec.over) return rows;
   if (rows.length === 1) {
-    const tuned = { ...rows[0], name: `tuned ${rows[0].name}`, note: undefined };
-    return [rows[0], { ...tuned, tuner: new Tuner(brief, tuned) }];
+    const tuned = {
+      ...rows[0],
+      name: `tuned ${rows[0].name}`,
+      note: undefined,
+      series: undefined,
+      published: undefined,
+    };
+    return [rows[0], { ...tuned, tuner: new Tuner(brief, tuned, metrics) }];
   }
   return rows.map((row) => {
-    const tuner = new Tuner(brief, row);
+    const tuner = new Tuner(brief, row, metrics);
     const key = tuner.keys.find((swept) => row.defining.includes(swept));
     if (key === undefined) return { ...row, tuner };
     throw new BadInputError(
@@ -106,8 +142,8 @@ function withTuning(brief: Brief, rows: RowDesign[]): (RowDesign & { tuner?: Tun
 }
 
 /** One run of each row cannot tell a difference from luck, so only `reproduce` settles for it. */
-function defaultSeeds({ kind, study, profile }: Brief, folds: number): number {
-  const { seeds } = study.profiles[profile];
+function defaultSeeds({ kind, study, profile }: Brief, design: RowsDesign, folds: number): number {
+  const seeds = design.profiles?.[profile]?.seeds ?? design.seeds ?? study.profiles[profile].seeds;
   if (kind === 'reproduce') return seeds;
   return folds > 1 ? 1 : Math.max(seeds, 3);
 }
@@ -118,18 +154,8 @@ function slotsFor(splits: (Split | undefined)[], seeds: number): Slot[] {
   ).flat();
 }
 
-function claimsAbout(rows: string[], claims: Record<string, Claim>, { study }: Brief) {
-  const allRows = Object.values(study.tables).flatMap((table) => Object.keys(table.rows));
-  const testable = Object.entries(claims).filter(([id, { better, than, on }]) => {
-    choose(`metric for claim "${id}" named`, on, Object.keys(study.metrics));
-    const sides = [better, than].map((row) => choose(`row for claim "${id}" named`, row, allRows));
-    return sides.every((row) => rows.includes(row));
-  });
-  return Object.fromEntries(testable);
-}
-
 function figureOf(rows: string[], figure: Figure): Figure[] {
-  if (figure.kind === 'curves') return [figure];
+  if (!('panels' in figure)) return [figure];
   const panels = figure.panels.filter(({ row }) => rows.includes(row));
   return panels.length > 0 ? [{ ...figure, panels }] : [];
 }

@@ -27,9 +27,9 @@ export class Tuner {
   constructor(
     private readonly brief: Brief,
     private readonly row: RowDesign,
+    metrics: string[],
   ) {
     const { study, spec } = brief;
-    const metrics = Object.keys(study.metrics);
     this.metric = choose('metric', spec.metric ?? metrics[0], metrics);
     const wantsHalving = Boolean(spec.budget ?? spec.minBudget ?? spec.halvingFactor);
     this.budgetKey = (spec.halving ?? wantsHalving) ? (spec.budget ?? 'training.steps') : undefined;

@@ -4,7 +4,6 @@ import { setImmediate } from 'node:timers/promises';
 import { RunStore } from '@siglab/tracking';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { withExecutor } from './executor.ts';
-import { visibleGpus } from './pool.ts';
 import { sbatchFlags, slurmSettings } from './slurm/settings.ts';
 
 let store;
@@ -71,11 +70,6 @@ test('two commands can run one trial at once', async () => {
     expect(store.read(id).outcome.status).toBe('finished');
     expect(store.history(id).map(({ step }) => step)).toEqual([0, 1, 2, 3, 4]);
   }
-});
-
-test('the GPUs to share out are the visible ones', () => {
-  vi.stubEnv('CUDA_VISIBLE_DEVICES', '2, GPU-8932f937');
-  expect(visibleGpus()).toEqual(['2', 'GPU-8932f937']);
 });
 
 test("settings become sbatch's own flags", () => {

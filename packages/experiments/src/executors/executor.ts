@@ -2,6 +2,7 @@ import { identityOf, isSettled, type Run, RunStore, type TrialSpec } from '@sigl
 import { choose } from '../choices.ts';
 import {
   engineOf,
+  newCommand,
   type RunnerOptions,
   specOf,
   type TrialMonitor,
@@ -23,7 +24,7 @@ export interface ExecutorOptions extends RunnerOptions, SlurmOptions {
 
 interface RoundOptions {
   /** Hears of each request's run as soon as it has one, and again if a later run takes over. */
-  onRun?(index: number, runId: string): void;
+  onRun?(index: number, runId: string | undefined): void;
 }
 
 /** Lends an executor to `work`, and ends its processes afterwards. */
@@ -46,12 +47,15 @@ export async function withExecutor<Result>(
 export class Executor {
   /** By identity. Not even a trial that is to be tried again runs twice in one command. */
   private readonly results = new Map<string, Run>();
+  private readonly command;
 
   constructor(
     private readonly venue: Venue,
     private readonly store: RunStore,
     private readonly options: ExecutorOptions,
-  ) {}
+  ) {
+    this.command = newCommand(options);
+  }
 
   get workers(): number {
     return this.venue.workers;
@@ -81,19 +85,22 @@ export class Executor {
       const { spec, attempts, ignored } = trials[indices[0]];
       const { plan, label } = requests[indices[0]];
       let monitor: TrialMonitor | undefined;
+      // Not at the start, since a trial may yet be deferred.
+      const watch = () =>
+        (monitor ??= this.options.monitor?.started(`[${++count}/${missing.size}] ${label}`));
+      const tell = (runId?: string) => indices.forEach((index) => onRun?.(index, runId));
       return {
         plan,
         spec,
         earlier: this.options.fresh ? [] : attempts,
+        command: this.command,
         ignored,
-        started: (runId) => {
-          monitor ??= this.options.monitor?.started(`[${++count}/${missing.size}] ${label}`);
-          for (const index of indices) onRun?.(index, runId);
-        },
-        progress: (...report) => monitor?.progress(...report),
+        started: tell,
+        deferred: tell,
+        progress: (...report) => watch()?.progress(...report),
         ended: (run) => {
           this.results.set(identity, run);
-          monitor?.ended(run);
+          watch()?.ended(run);
         },
       };
     });

@@ -1,6 +1,7 @@
 import { type Run, trialSpecSchema } from '@siglab/tracking';
 import { z } from 'zod';
 import type { Attempt } from '../runner.ts';
+import { commandSchema } from '../shared-results.ts';
 import { studies } from '../studies/index.ts';
 import type { Study } from '../study.ts';
 
@@ -8,6 +9,8 @@ import type { Study } from '../study.ts';
 export interface Task extends Attempt {
   /** Runs that were there before, and whose results are not wanted. */
   readonly ignored: readonly string[];
+  /** Its run is gone, and it will be started again. */
+  deferred(): void;
   ended(run: Run): void;
 }
 
@@ -26,13 +29,14 @@ export const jobSchema = z.object({
   study: z.string(),
   spec: trialSpecSchema,
   earlier: z.array(z.string()).readonly(),
+  command: commandSchema.default({ id: '', fresh: false }),
 });
 export type Job = z.infer<typeof jobSchema>;
 
 /** There is none for a study that exists only as an object in this process. */
-export function jobOf({ plan, spec, earlier }: Attempt): Job | undefined {
+export function jobOf({ plan, spec, earlier, command }: Attempt): Job | undefined {
   const study = referenceTo(plan.study);
-  return study === undefined ? undefined : { study, spec, earlier };
+  return study === undefined ? undefined : { study, spec, earlier, command };
 }
 
 function referenceTo(study: Study): string | undefined {

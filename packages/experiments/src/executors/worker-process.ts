@@ -6,8 +6,9 @@ import { BadInputError, projectRoot } from '@siglab/core';
 import { type Ending, isSettled, type Run, type RunStore } from '@siglab/tracking';
 import { endingOfCrash } from '../endings.ts';
 import type { Attempt } from '../runner.ts';
+import { Deferral } from '../shared-results.ts';
 import type { Job } from './task.ts';
-import type { Order, Report } from './worker.ts';
+import type { Loan, Order, Report } from './worker.ts';
 
 type Listener = Pick<Attempt, 'started' | 'progress'>;
 
@@ -41,8 +42,9 @@ export class WorkerProcess {
     return this.child.connected && !this.child.killed;
   }
 
-  async run(job: Job, threads: number, listener: Listener): Promise<Run> {
-    const order: Order = { ...job, threads, home: this.store.home };
+  /** With `mostLent`, it may throw a Deferral. */
+  async run(job: Job, threads: number, listener: Listener, mostLent?: number): Promise<Run> {
+    const order: Order = { ...job, threads, mostLent, home: this.store.home };
     // If it cannot be sent, the process has closed.
     this.child.send(order, () => {});
     const end = await Promise.race([this.lastReport(listener), this.closed]);
@@ -50,7 +52,12 @@ export class WorkerProcess {
     if ('status' in end) return this.recordDeath(end, job);
     this.runId = undefined;
     if (end.kind === 'ended') return this.store.read(end.runId);
+    if (end.kind === 'deferred') throw new Deferral(end.lease);
     throw end.badInput ? new BadInputError(end.message) : new Error(end.message);
+  }
+
+  lend(lent: number): void {
+    this.child.send({ lent } satisfies Loan, () => {});
   }
 
   /** Ends the process at once. A run that is under way is marked as interrupted. */
@@ -62,16 +69,17 @@ export class WorkerProcess {
   }
 
   private lastReport(listener: Listener) {
-    return new Promise<Extract<Report, { kind: 'ended' | 'refused' }>>((resolve, reject) =>
-      this.child.on('message', (report: Report) => {
-        try {
-          if (report.kind === 'started') listener.started((this.runId = report.runId));
-          else if (report.kind !== 'progress') resolve(report);
-          else listener.progress(report.task, report.done, report.total);
-        } catch (error) {
-          reject(error);
-        }
-      }),
+    return new Promise<Extract<Report, { kind: 'ended' | 'deferred' | 'refused' }>>(
+      (resolve, reject) =>
+        this.child.on('message', (report: Report) => {
+          try {
+            if (report.kind === 'started') listener.started((this.runId = report.runId));
+            else if (report.kind !== 'progress') resolve(report);
+            else listener.progress(report.task, report.done, report.total);
+          } catch (error) {
+            reject(error);
+          }
+        }),
     );
   }
 
@@ -86,7 +94,7 @@ export class WorkerProcess {
   }
 }
 
-function workerProgram() {
+export function workerProgram() {
   if (bundleFolder) return { entry: join(bundleFolder, 'worker.js'), execArgv: [] };
   const entry = join(projectRoot, 'packages/siglab/src/cli/worker.ts');
   const loader = createRequire(entry).resolve('tsx');

@@ -1,22 +1,32 @@
 /** The inside of a worker process: it runs one job after another for the process that started it. */
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { spareThreads } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
 import { currentCode, RunStore } from '@siglab/tracking';
 import type { Plan } from '../plan.ts';
 import { Runner } from '../runner.ts';
+import { Deferral } from '../shared-results.ts';
 import type { Study } from '../study.ts';
 import type { Job } from './task.ts';
 
 export interface Order extends Job {
   home: string;
   threads: number;
+  /** Only in a pool, which can start a trial again later, and lend it this many idle cores. */
+  mostLent?: number;
+}
+
+/** How many cores are idle, and the trial under way may use. */
+export interface Loan {
+  lent: number;
 }
 
 export type Report =
   | { kind: 'started'; runId: string }
   | { kind: 'progress'; task: string; done: number; total: number }
   | { kind: 'ended'; runId: string }
+  | { kind: 'deferred'; lease: string }
   | { kind: 'refused'; message: string; badInput: boolean };
 
 type LoadStudy = (reference: string) => Promise<Study>;
@@ -26,7 +36,9 @@ const millisecondsBetweenReports = 100;
 export async function serveJobs(loadStudy: LoadStudy, parentId: number): Promise<void> {
   dieWithParent(parentId);
   const planOf = planner(loadStudy);
+  process.on('message', ({ lent = 0 }: Partial<Loan>) => (spareThreads.now = lent));
   for await (const [order] of on(process, 'message')) {
+    if ('lent' in order) continue;
     // Now a trial that waits for something that never comes ends the process, and is recorded.
     process.channel?.unref();
     send(await obey(order, planOf).catch(refusal));
@@ -35,13 +47,16 @@ export async function serveJobs(loadStudy: LoadStudy, parentId: number): Promise
 }
 
 async function obey(order: Order, planOf: (job: Job) => Promise<Plan>): Promise<Report> {
-  const { spec, earlier, threads } = order;
+  const { spec, earlier, command, threads, mostLent } = order;
+  spareThreads.most = mostLent ?? 0;
   const runner = new Runner({ backend: spec.backend, threads, store: new RunStore(order.home) });
   let last = { task: '', atMs: 0 };
   const { run } = await runner.attempt({
     plan: await planOf(order),
     spec,
     earlier,
+    command,
+    mayDefer: mostLent !== undefined,
     started: (runId) => send({ kind: 'started', runId }),
     progress(task, done, total) {
       if (task === last.task && Date.now() - last.atMs < millisecondsBetweenReports) return;
@@ -76,6 +91,7 @@ function planner(loadStudy: LoadStudy) {
 }
 
 function refusal(error: unknown): Report {
+  if (error instanceof Deferral) return { kind: 'deferred', lease: error.lease };
   const message = error instanceof Error ? error.message : String(error);
   return { kind: 'refused', message, badInput: error instanceof BadInputError };
 }
