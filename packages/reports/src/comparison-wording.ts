@@ -1,13 +1,14 @@
 import type { ClaimResult } from './comparisons.ts';
 import { counted, decimalsFor, formatEffect, formatInterval, formatP } from './numbers.ts';
 import type { ResultTable } from './results.ts';
-import type { Grid } from './wording.ts';
+import type { Grid } from './grids.ts';
 
 /** The comparisons with a sentence on how to read them, or the sentence alone if none has a test. */
 export function comparisonsOf(table: ResultTable): { caption: string; grid?: Grid } | undefined {
   const { comparisons, baseline, metrics, rows } = table;
   if (comparisons.length === 0) return undefined;
   if (comparisons.every(({ test }) => test === 'none')) {
+    if (table.deterministic) return undefined;
     const remedy = rows[0].trials.length === 1 ? ' Add --seeds 5.' : '';
     return { caption: `A difference needs two pairs of runs or more to be tested.${remedy}` };
   }
@@ -22,10 +23,12 @@ export function comparisonsOf(table: ResultTable): { caption: string; grid?: Gri
     ];
     return [row, metrics[metric].label, ...numbers, outcome];
   });
+  const isSeries = !rows.some(({ name }) => name === baseline);
   const factors = comparisons.some((comparison) => comparison.baseline !== baseline);
+  const where = isSeries ? ' at the same point' : factors ? ', or from its level of a factor' : '';
   return {
     caption:
-      `Paired differences from ${baseline}${factors ? ', or from its level of a factor' : ''}` +
+      `Paired differences from ${baseline}${where}` +
       `${overlap ? ', allowing for overlapping training sets' : ''}. ` +
       `p has Holm's correction for ${counted(comparisons.length, 'test')}; an interval has none.`,
     grid: {
@@ -43,7 +46,8 @@ export function evidenceOf(table: ResultTable, claim: ClaimResult): string {
     test === 'none'
       ? ''
       : ` (95% interval ${formatInterval(claim, decimals)}; ${counted(n, 'pair')}; p ${formatP(correctedP)}, corrected for ${counted(table.claims.length, 'claim')})`;
-  return `${table.metrics[on].label}, ${better} less ${than}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
+  const isMean = [better, than].some((side) => !table.rows.some(({ name }) => name === side));
+  return `${table.metrics[on]?.label ?? on}${isMean ? ' averaged along the series' : ''}, ${better} less ${than}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
 }
 
 function decimalsOf({ rows }: ResultTable, metric: string): number {

@@ -10,6 +10,8 @@ import type { Claim, StoredTable } from '@siglab/tracking';
 interface Row {
   name: string;
   levels?: Record<string, string>;
+  series?: string;
+  at?: number;
   scores: Record<string, Score[]>;
 }
 
@@ -24,22 +26,24 @@ export interface Comparison extends Omit<Judgement, 'verdict'> {
 export type ClaimResult = Claim & Judgement & { id: string };
 
 /** All of a table's comparisons are one family for Holm's correction. */
-export function compareRows({ metrics, baseline }: StoredTable, rows: Row[]): Comparison[] {
-  const reference = rowNamed(rows, baseline);
-  const pairs = [
-    ...rows.filter((row) => row !== reference).map((row) => [row, reference]),
-    ...mainEffects(rows, reference),
-  ];
-  const contests = Object.entries(metrics).flatMap(([metric, { better }]) =>
-    pairs.map(([row, other]) => ({
-      names: { row: row.name, baseline: other.name, metric },
-      method: row.scores[metric],
-      baseline: other.scores[metric],
-      better,
-    })),
+export function compareRows(table: StoredTable, rows: Row[]): Comparison[] {
+  const pairs = pairsOf(rows, table.baseline);
+  const contests = Object.entries(table.metrics).flatMap(([metric, { better }]) =>
+    pairs
+      .filter((pair) => pair.every((row) => has(row, metric)))
+      .map(([row, other]) => ({
+        names: { row: row.name, baseline: other.name, metric },
+        method: row.scores[metric],
+        baseline: other.scores[metric],
+        better,
+      })),
   );
-  return judge(contests).map(({ verdict, ...judgement }, at) => {
-    const refuted = judgement.correctedP < significanceLevel ? 'worse' : 'equal';
+  return judge(contests, table).map(({ verdict, ...judgement }, at) => {
+    const refuted = (
+      judgement.test === 'none' ? judgement.effect !== 0 : judgement.correctedP < significanceLevel
+    )
+      ? 'worse'
+      : 'equal';
     const outcomes = {
       supported: 'better',
       'not supported': refuted,
@@ -50,18 +54,43 @@ export function compareRows({ metrics, baseline }: StoredTable, rows: Row[]): Co
 }
 
 /** A table's claims are a family of their own, as they were stated before any run. */
-export function judgeClaims({ metrics, claims }: StoredTable, rows: Row[]): ClaimResult[] {
-  const stated = Object.entries(claims).map(([id, claim]) => ({ id, ...claim }));
-  const contests = stated.map(({ better, than, on }) => ({
-    ...metrics[on],
-    method: rowNamed(rows, better).scores[on],
-    baseline: rowNamed(rows, than).scores[on],
-  }));
-  return judge(contests).map((judgement, at) => ({ ...stated[at], ...judgement }));
+export function judgeClaims(table: StoredTable, rows: Row[]): ClaimResult[] {
+  const stated = Object.entries(table.claims).map(([id, claim]) => ({ id, ...claim }));
+  const contests = stated.map(({ better, than, on }) => {
+    const [method, baseline] = sidesOf(rows, [better, than], on);
+    return { ...table.metrics[on], method, baseline };
+  });
+  return judge(contests, table).map((judgement, at) => ({ ...stated[at], ...judgement }));
 }
 
-function rowNamed(rows: Row[], wanted: string): Row {
-  return rows[rows.findIndex(({ name }) => name === wanted)];
+/** Each row with the baseline or, if that is a series, with its row at the same point. */
+function pairsOf(rows: Row[], baseline: string): Row[][] {
+  const named = rows.find(({ name }) => name === baseline);
+  const pairs = rows.flatMap((row) => {
+    const reference = named ?? rows.find(({ series, at }) => series === baseline && at === row.at);
+    return reference && reference !== row ? [[row, reference]] : [];
+  });
+  return named ? [...pairs, ...mainEffects(rows, named)] : pairs;
+}
+
+/** A row that has not run yet is still listed. */
+function has({ scores }: Row, metric: string): boolean {
+  return scores[metric].length > 0 || Object.values(scores).every(({ length }) => length === 0);
+}
+
+/** A series gives one score for each seed, its mean over the points that the other side has too. */
+function sidesOf(rows: Row[], names: string[], metric: string): Score[][] {
+  const sides = names.map((wanted) => {
+    const named = rows.filter(({ name }) => name === wanted);
+    return named.length > 0 ? named : rows.filter(({ series }) => series === wanted);
+  });
+  const isMatched = (row: Row) =>
+    sides.every((side) => side.some(({ at }) => at === row.at || at === undefined));
+  return sides.map((side, index) => {
+    if (side[0].name === names[index]) return side[0].scores[metric];
+    const matched = side.filter(isMatched);
+    return matched.length > 0 ? average(names[index], matched).scores[metric] : [];
+  });
 }
 
 /** Each level of a factor against the baseline's, averaged over the other factors. */

@@ -12,5 +12,8 @@ export function html(parts: TemplateStringsArray, ...contents: Content[]): Marku
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join('');
-  return String(content ?? '').replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  // XML, and so SVG, cannot hold a control character.
+  return String(content ?? '')
+    .replace(/[^\P{Cc}\n]/gu, ' ')
+    .replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }

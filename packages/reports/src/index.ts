@@ -1,7 +1,8 @@
+export { drawPng } from './figures/draw.ts';
 export type { Picture, Plotted } from './figures/picture.ts';
 export { toDocument } from './json.ts';
 export { counted } from './numbers.ts';
-export { toPage } from './page.ts';
+export { toPage } from './page/page.ts';
 export {
   collectResults,
   pairingOf,
@@ -9,5 +10,5 @@ export {
   type Results,
   type ResultTable,
 } from './results.ts';
-export { aligned, printable, toText } from './terminal.ts';
+export { aligned, omissionsOf, printable, toText } from './terminal.ts';
 export { failuresOf } from './wording.ts';

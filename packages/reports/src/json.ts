@@ -1,6 +1,8 @@
 import { isSameMachineType, type Run } from '@siglab/tracking';
+import { omissionOf } from './omissions.ts';
 import {
   distinct,
+  lacks,
   partsOf,
   type Results,
   type ResultSearch,
@@ -27,6 +29,10 @@ export function toDocument(results: Results) {
     code: first && { version: first.code.version, hash: first.code.hash, git: first.code.git },
     machine: first?.machine,
     tables: tables.map((table) => tableDocument(table, first?.machine)),
+    omitted: (results.omitted ?? []).map((table) => {
+      const { study, id, title } = table;
+      return { study, id, title, ...omissionOf(results, table) };
+    }),
     claims: tables.flatMap((table) =>
       table.claims.map((claim) => ({
         study: table.study,
@@ -40,21 +46,40 @@ export function toDocument(results: Results) {
 }
 
 function tableDocument(table: ResultTable, machine?: Run['machine']) {
-  const { study, id, title, metrics, generated, baseline, comparisons } = table;
+  const {
+    study,
+    id,
+    title,
+    caption,
+    publishedIn,
+    axis,
+    metrics,
+    generated,
+    baseline,
+    comparisons,
+  } = table;
   return {
     study,
     id,
     title,
+    caption,
+    publishedIn,
+    axis,
     data: dataNameOf(table),
     dataNotes: dataNotesOf(table),
     dataDigests: distinct(table.data.map(({ digest }) => digest)),
     metrics,
     repeats: repeatsOf(table),
     generated,
-    rows: table.rows.map(({ name, note, metrics, trials, failures }) => ({
+    rows: table.rows.map(({ name, note, series, at, published, metrics, trials, failures }) => ({
       name,
       note,
-      metrics,
+      series,
+      at,
+      published,
+      metrics: Object.fromEntries(
+        Object.entries(metrics).filter(([metric]) => !lacks({ metrics, trials }, metric)),
+      ),
       seeds: trials
         .filter(({ run }) => run?.outcome?.status === 'finished')
         .map(({ seed }) => seed),
@@ -72,11 +97,11 @@ function tableDocument(table: ResultTable, machine?: Run['machine']) {
 }
 
 /** A cluster's nodes may differ, so a trial names its machine where that is not the document's. */
-function trialDocument({ seed, split, run }: ResultTrial, usual?: Run['machine']) {
+function trialDocument({ seed, split, status, run }: ResultTrial, usual?: Run['machine']) {
   return {
     seed,
     split,
-    status: run?.outcome?.status ?? 'not run',
+    status,
     metrics: run?.outcome?.metrics,
     study: run?.study,
     dataDigest: run?.data.digest,

@@ -21,6 +21,7 @@ import { type ClaimResult, type Comparison, compareRows, judgeClaims } from './c
 /** Without a run, it has not ended yet, or its run was deleted. */
 export interface ResultTrial extends Slot {
   run?: Run;
+  status: string;
 }
 
 /** The trials of one config. */
@@ -35,6 +36,12 @@ export interface Scored {
   scores: Record<string, Score[]>;
 }
 
+/** As much of `Scored` as a results file holds too. */
+export interface Counted {
+  metrics: Partial<Record<string, Summary>>;
+  trials: { status: string }[];
+}
+
 export type ResultRow = Omit<StoredRow, 'trials'> & Scored;
 export type ResultPoint = Omit<StoredPoint, 'trials'> & Scored;
 
@@ -44,6 +51,8 @@ export interface ResultSearch extends Omit<StoredSearch, 'points'> {
 
 export interface ResultTable extends Omit<StoredTable, 'rows' | 'searches' | 'claims'> {
   data: DataSource[];
+  /** The label of the rows' `at`. */
+  axis?: string;
   rows: ResultRow[];
   searches: ResultSearch[];
   comparisons: Comparison[];
@@ -63,7 +72,7 @@ function collectTable(store: RunStore, table: StoredTable): ResultTable {
   const scored = <Part extends { trials: Slot[] }>(part: Part) => ({
     ...part,
     ...score(
-      part.trials.map((slot) => ({ ...slot, run: endedRun(store, slot) })),
+      part.trials.map((slot) => resultOf(store, slot)),
       table,
     ),
   });
@@ -72,10 +81,15 @@ function collectTable(store: RunStore, table: StoredTable): ResultTable {
     ...search,
     points: search.points.map(scored),
   }));
+  const had = Object.entries(table.metrics).filter(
+    ([name]) => !rows.every((row) => lacks(row, name)),
+  );
   const sources = rows.flatMap(({ runs }) => runs.map(({ data }) => [data.digest, data] as const));
   return {
     ...table,
+    metrics: Object.fromEntries(had),
     data: [...new Map(sources).values()],
+    axis: table.figures.find((figure) => figure.kind === 'trend')?.x,
     rows,
     searches,
     comparisons: compareRows(table, rows),
@@ -83,22 +97,31 @@ function collectTable(store: RunStore, table: StoredTable): ResultTable {
   };
 }
 
-function endedRun(store: RunStore, { runId }: Slot): Run | undefined {
-  const [run] = store.readAll(runId === undefined ? [] : [runId]);
-  return run?.outcome && run.outcome.status !== 'interrupted' ? run : undefined;
+function resultOf(store: RunStore, slot: Slot): ResultTrial {
+  const [run] = store.readAll(slot.runId === undefined ? [] : [slot.runId]);
+  const status = run?.outcome?.status ?? 'interrupted';
+  return status === 'interrupted' ? { ...slot, status: 'not run' } : { ...slot, run, status };
 }
 
 function score(trials: ResultTrial[], { metrics, generated }: StoredTable): Scored {
   const scoresOn = (metric: string) =>
-    trials.flatMap(({ run, ...slot }, at): Score[] => {
-      if (!run) return [];
-      const value = run.outcome?.status === 'finished' ? run.outcome.metrics[metric] : NaN;
-      return [{ value, ...pairingOf(slot, at, generated) }];
+    trials.flatMap(({ run, status, ...slot }, at): Score[] => {
+      const value = status === 'failed' ? NaN : run?.outcome?.metrics[metric];
+      return value === undefined ? [] : [{ value, ...pairingOf(slot, at, generated) }];
     });
+  const finiteOn = (metric: string) =>
+    scoresOn(metric)
+      .map(({ value }) => value)
+      .filter(Number.isFinite);
   const scores = Object.fromEntries(Object.keys(metrics).map((name) => [name, scoresOn(name)]));
-  const summaries = Object.entries(scores).map(([name, all]) => {
-    const values = all.map(({ value }) => value).filter(Number.isFinite);
-    return [name, { ...summarise(values), ...confidenceInterval(all), values }] as const;
+  const summaries = Object.entries(metrics).map(([name, { bounds }]) => {
+    const values = finiteOn(name);
+    const summary = summarise(values);
+    const [low, high] = bounds?.map((bound) => summarise(finiteOn(bound)).mean) ?? [];
+    // A single run, or runs that all counted no error, show no spread of their own.
+    const isOwn = summary.std === 0 && Number.isFinite(high - low);
+    const interval = isOwn ? { low, high } : confidenceInterval(scores[name]);
+    return [name, { ...summary, ...interval, values }] as const;
   });
   const runs = trials.flatMap(({ run }) => run ?? []);
   const failures = runs.filter(({ outcome }) => outcome?.status !== 'finished');
@@ -112,6 +135,11 @@ export function pairingOf(
   generated: boolean,
 ): Omit<Score, 'value'> {
   return generated ? { seed: at } : { seed, fold: (split?.inner ?? split?.outer)?.index };
+}
+
+/** Whether the method has no such figure, as against having failed to give it. */
+export function lacks({ metrics, trials }: Counted, metric: string): boolean {
+  return !metrics[metric]?.n && trials.some(({ status }) => status === 'finished');
 }
 
 /** Every row, and every point of every search. */

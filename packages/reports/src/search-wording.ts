@@ -1,7 +1,7 @@
 import { formatSettings } from '@siglab/tracking';
 import { counted } from './numbers.ts';
 import { distinct, type ResultPoint, type ResultSearch, type ResultTable } from './results.ts';
-import { type Grid, headingOf, scoreCells } from './wording.ts';
+import { type Grid, headingOf, scoreCells } from './grids.ts';
 
 function searchNameOf({ row, fold }: ResultSearch): string {
   return fold === undefined ? row : `${row}, fold ${fold + 1}`;

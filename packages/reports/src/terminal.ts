@@ -1,12 +1,12 @@
 import { comparisonsOf, evidenceOf } from './comparison-wording.ts';
+import { type Grid, gridsOf } from './grids.ts';
+import { omissionOf } from './omissions.ts';
 import type { Results, ResultTable } from './results.ts';
 import { choiceOf, pointGridOf, searchMethodOf } from './search-wording.ts';
 import {
   dataNameOf,
   dataNotesOf,
   failuresOf,
-  type Grid,
-  gridOf,
   profileOf,
   repeatsOf,
   rowNotesOf,
@@ -14,32 +14,43 @@ import {
 } from './wording.ts';
 
 /** The report has the rest. */
-const [mostPoints, mostFailures] = [10, 20];
+const [mostPoints, mostFailures, mostComparisons] = [10, 20, 24];
 
 export function toText(results: Results): string {
   const paragraphs = results.tables.flatMap((table) => [
     [
       `${table.study}, table ${table.id}: ${table.title}`,
+      ...(table.caption ? [table.caption] : []),
       `Data: ${dataNameOf(table)}`,
       ...dataNotesOf(table),
       `Profile: ${profileOf(results)}`,
       `Repeats: ${repeatsOf(table)}`,
     ],
-    aligned(gridOf(table)),
+    ...gridsOf(table).map(aligned),
     indented([...cut(failuresOf(table), mostFailures, 'failures'), ...rowNotesOf(table)]),
     ...comparisons(table),
     ...searches(table),
     claims(table),
   ]);
-  return [...paragraphs, [unfinishedOf(results) ?? []].flat()]
+  return [...paragraphs, omissionsOf(results), [unfinishedOf(results) ?? []].flat()]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.map(printable).join('\n'))
     .join('\n\n');
 }
 
+export function omissionsOf(results: Results): string[] {
+  return (results.omitted ?? []).map((table) => {
+    const { status, reason, command } = omissionOf(results, table);
+    return `${table.study}, table ${table.id}: ${status}. ${reason}${command ? ` Run: ${command}` : ''}`;
+  });
+}
+
 function comparisons(table: ResultTable): string[][] {
   const { caption, grid } = comparisonsOf(table) ?? {};
-  return [caption ? indented([caption]) : [], grid ? aligned(grid) : []];
+  return [
+    caption ? indented([caption]) : [],
+    grid ? cut(aligned(grid), 1 + mostComparisons, '  differences') : [],
+  ];
 }
 
 function searches(table: ResultTable): string[][] {

@@ -1,57 +1,40 @@
 // What the terminal, the page and the JSON all say about a table, so that they say it alike.
-import { type Metric, placeOf, type Run, formatSettings } from '@siglab/tracking';
-import { counted, decimalsFor, formatSummary } from './numbers.ts';
+import { groupsOf } from '@siglab/core';
+import { placeOf, type Run, formatSettings } from '@siglab/tracking';
+import { counted } from './numbers.ts';
 import { distinct, partsOf, type Results, type ResultTable, type Scored } from './results.ts';
 
-/** A header and its rows. The first `names` columns are words, and the others numbers. */
-export interface Grid {
-  names: number;
-  lines: string[][];
-}
-
-export function headingOf({ label, better }: Metric): string {
-  return `${label}\u00a0${better === 'higher' ? '↑' : '↓'}`;
-}
-
-/** For each part, its mean and spread on each metric, and then its number of runs. */
-export function scoreCells(parts: Scored[], metrics: string[]): string[][] {
-  const decimals = metrics.map((name) => decimalsFor(parts.map((part) => part.metrics[name].mean)));
-  return parts.map(({ metrics: summaries, trials, runs, failures }) => {
-    const finished = runs.length - failures.length;
-    const absent = runs.length < trials.length && failures.length === 0 ? 'not run' : 'failed';
-    return [
-      ...metrics.map((name, at) =>
-        finished ? formatSummary(summaries[name], decimals[at]) : absent,
-      ),
-      finished < trials.length ? `${finished} of ${trials.length}` : `${finished}`,
-    ];
-  });
-}
-
-export function gridOf({ metrics, rows }: ResultTable): Grid {
-  const cells = scoreCells(rows, Object.keys(metrics));
-  const header = ['method', ...Object.values(metrics).map(headingOf), 'runs'];
-  return { names: 1, lines: [header, ...rows.map(({ name }, at) => [name, ...cells[at]])] };
-}
-
 /** Such as "2 seeds × 5 stratified folds". */
-export function repeatsOf({ rows: [{ trials }], generated }: ResultTable): string {
+export function repeatsOf({ rows: [{ trials }], generated, deterministic }: ResultTable): string {
   const seeds = counted(distinct(trials.map(({ seed }) => seed)).length, 'seed');
   const { outer, stratified, grouped } = trials[0].split ?? {};
-  if (!outer) return seeds;
+  if (!outer) return deterministic ? '1 run, as nothing is random' : seeds;
   const kinds = [stratified && 'stratified', grouped && 'grouped'].filter(Boolean).join(', ');
   const folds = [outer.count, kinds, 'folds'].filter(Boolean).join(' ');
   return `${seeds} × ${folds}${generated ? ', each a new draw of the generated data' : ''}`;
 }
 
+/** Names that begin alike, as those of a sweep do, give their beginning once. */
 export function dataNameOf(table: ResultTable): string {
-  return distinct(table.data.map(({ name }) => name)).join('; ') || 'none used yet';
+  const names = distinct(table.data.map(({ name }) => name)).map((name) => name.split(', '));
+  const differing = names[0]?.findIndex((part, at) =>
+    names.some((name) => name[at] !== part || name.length === at + 1),
+  );
+  return (
+    names.map((name, at) => name.slice(at > 0 ? differing : 0).join(', ')).join('; ') ||
+    'none used yet'
+  );
 }
 
 export function dataNotesOf(table: ResultTable): string[] {
   const notes = [...distinct(table.data.flatMap(({ note }) => note ?? [])), ...table.notes];
-  const digests = partsOf(table).flatMap(({ runs }) => runs.map(({ data }) => data.digest));
-  if (distinct(digests).length < 2) return notes;
+  // Data that changes along a table's own axis, as with the SNR, is the point of that table.
+  const compared = table.rows.every(({ at }) => at === undefined)
+    ? [partsOf(table)]
+    : groupsOf(table.rows, ({ at }) => at);
+  const digestsOf = (parts: Scored[]) =>
+    parts.flatMap(({ runs }) => runs.map(({ data }) => data.digest));
+  if (compared.every((parts) => distinct(digestsOf(parts)).length < 2)) return notes;
   return [
     ...notes,
     'The trials differ in their data, so a better score may only mean easier data.',
@@ -59,7 +42,12 @@ export function dataNotesOf(table: ResultTable): string[] {
 }
 
 export function rowNotesOf(table: ResultTable): string[] {
-  return table.rows.flatMap(({ name, note }) => (note ? `${name}: ${note}` : []));
+  const notes = groupsOf(table.rows, ({ name, series }) => series ?? name).flatMap((rows) => {
+    const isShared = rows.length > 1 && rows.every(({ note }) => note === rows[0].note);
+    const noted = isShared ? [{ ...rows[0], name: rows[0].series }] : rows;
+    return noted.flatMap(({ name, note }) => (note ? `${name}: ${note}` : []));
+  });
+  return [...notes, ...(table.publishedIn ? [`published: ${table.publishedIn}`] : [])];
 }
 
 export function failuresOf({ rows, searches }: ResultTable): string[] {

@@ -1,5 +1,13 @@
 export { z } from 'zod';
-export { BadInputError, digestOf, type NdArray, Random, sha256, zeros } from '@siglab/core';
+export {
+  BadInputError,
+  digestOf,
+  MissingDataError,
+  type NdArray,
+  Random,
+  sha256,
+  zeros,
+} from '@siglab/core';
 export { dataSetNamed, dataSets, fetchDataSet, loadDigits, radioMixtures } from '@siglab/datasets';
 export {
   addRows,
@@ -90,3 +98,13 @@ export { report } from './report.ts';
 export { run } from './run.ts';
 export { deleteRuns, findRun, findRuns, type RunFilter } from './runs.ts';
 export { separateDigits, type SeparateDigitsOptions } from './tools/separate-digits.ts';
+export {
+  type ElasticModel,
+  type ElasticPropagator,
+  elasticPropagator,
+  type ElasticSurvey,
+  type PropagatorOptions,
+  ricker,
+  stableStepSeconds,
+} from '@siglab/datasets';
+export { type ElasticWaves, elasticWaves } from './elastic-waves.ts';

@@ -1,6 +1,6 @@
 import type { Markup } from '../html.ts';
 import type { ResultTable } from '../results.ts';
-import { headingOf } from '../wording.ts';
+import { headingOf } from '../grids.ts';
 import { drawChart, palette } from './chart.ts';
 
 const outcomes = { better: palette[0], worse: palette[1], equal: '#777', unclear: '#777' };

@@ -1,21 +1,33 @@
 import type { NdArray } from '@siglab/core';
 import { encodePng } from '@siglab/formats';
-import type { Figure, RunStore } from '@siglab/tracking';
 import { html, type Markup } from '../html.ts';
-import type { ResultTable } from '../results.ts';
-import { readPanels } from './panels.ts';
+import { font } from './chart.ts';
+import type { PictureOf } from './picture.ts';
+import { addressOf } from './raster.ts';
 
 const gap = 1;
+const [width, labelHeight] = [400, 18];
 
-export function drawImages(
-  store: RunStore,
-  table: ResultTable,
-  figure: Extract<Figure, { kind: 'images' }>,
-): Markup[] {
-  return readPanels(store, table, figure.panels).map(({ label, array }) => {
-    const png = Buffer.from(encodePng(sideBySide(array))).toString('base64');
-    const source = `data:image/png;base64,${png}`;
-    return html`<div class="strip">${label}<img alt="${label}" src="${source}" /></div>`;
+export function drawImages({ panels }: PictureOf<'images'>): Markup[] {
+  return panels.map(({ label, array }) => {
+    const strip = sideBySide(array);
+    const tall = Math.round((width * strip.shape[0]) / strip.shape[1]);
+    const height = tall + labelHeight;
+    return html`<svg
+      xmlns="http://www.w3.org/2000/svg"
+      width="${width}"
+      height="${height}"
+      viewBox="0 0 ${width} ${height}"
+    >
+      <text y="13" font-family="${font}" font-size="13">${label}</text>
+      <image
+        y="${labelHeight}"
+        width="${width}"
+        height="${tall}"
+        image-rendering="optimizeSpeed"
+        href="${addressOf(encodePng(strip))}"
+      />
+    </svg>`;
   });
 }
 

@@ -1,40 +1,58 @@
-import type { Figure, RunStore } from '@siglab/tracking';
-import { html, type Markup } from '../html.ts';
-import type { ResultTable } from '../results.ts';
-import { drawChart, palette } from './chart.ts';
-import { readPanels } from './panels.ts';
+import type { Markup } from '../html.ts';
+import { distinct } from '../results.ts';
+import { along, byName, drawChart, palette, shapes } from './chart.ts';
+import type { PictureOf, Plotted } from './picture.ts';
 
-const mostPointsInAPanel = 1500;
+const mostPointsInAPanel = 1200;
 
-export async function drawScatter(
-  store: RunStore,
-  table: ResultTable,
-  figure: Extract<Figure, { kind: 'scatter' }>,
-): Promise<Markup[]> {
-  const panels = readPanels(store, table, figure.panels).map(({ label, array }) => {
-    const length = Math.min(array.shape[0], mostPointsInAPanel);
-    const point = (at: number) => ({ x: array.values[2 * at], y: array.values[2 * at + 1] });
-    return { label, points: Array.from({ length }, (_, at) => point(at)) };
-  });
-  const reach = panels
-    .flatMap(({ points }) => points.flatMap(({ x, y }) => [x, y]))
-    .filter(Number.isFinite)
-    .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const scale = { domain: [-reach, reach], nice: true };
-  const axis = { type: 'quantitative', scale, axis: { tickCount: 4 } } as const;
-
-  const drawings = panels.map(async ({ label, points }) => {
-    const chart = await drawChart({
-      data: { values: points },
-      width: 150,
-      height: 150,
-      mark: { type: 'square', size: 4, opacity: 0.5, color: palette[0] },
+export function drawScatter({ panels, x, y }: PictureOf<'scatter'>): Promise<Markup[]> {
+  const points = panels.map(pointsOf);
+  const reach = points
+    .flat()
+    .reduce((most, { x, y }) => Math.max(most, Math.abs(x), Math.abs(y)), 0);
+  const charts = panels.map(({ label, array, names }, at) => {
+    const chart = { title: label, data: { values: points[at] } };
+    if (array.shape[1] === 2) {
+      const [side, scale] = [
+        panels.length > 2 ? 150 : 240,
+        { domain: [-reach, reach], nice: true },
+      ];
+      return drawChart({
+        ...chart,
+        width: side,
+        height: side,
+        mark: { type: 'square', size: 4, opacity: 0.5, color: palette[0] },
+        encoding: { x: along('x', x, false, scale), y: along('y', y, false, scale) },
+      });
+    }
+    const classes = names ?? distinct(points[at].map(({ name }) => name)).sort();
+    return drawChart({
+      ...chart,
+      width: 240,
+      height: 240,
+      mark: { type: 'point', filled: true, size: 22, opacity: 0.8 },
       encoding: {
-        x: { field: 'x', title: figure.x, ...axis },
-        y: { field: 'y', title: figure.y, ...axis },
+        x: along('x', x),
+        y: along('y', y),
+        color: byName(classes, palette),
+        shape: byName(classes, shapes),
       },
     });
-    return html`<div class="panel">${label}${chart}</div>`;
   });
-  return Promise.all(drawings);
+  return Promise.all(charts);
+}
+
+/** Spread evenly through a long array, which may be in order of class. */
+function pointsOf({
+  array: {
+    shape: [count, fields],
+    values,
+  },
+  names,
+}: Plotted) {
+  const length = Math.min(count, mostPointsInAPanel);
+  return Array.from({ length }, (_, at) => {
+    const [x, y, kind] = values.subarray(fields * Math.floor((at * count) / length));
+    return { x, y, name: fields > 2 ? (names?.[kind] ?? `${kind}`) : '' };
+  }).filter(({ x, y }) => Number.isFinite(x + y));
 }

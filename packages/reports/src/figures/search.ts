@@ -1,7 +1,7 @@
 import type { Markup } from '../html.ts';
 import { distinct, type ResultSearch, type ResultTable } from '../results.ts';
 import { formatValue } from '../search-wording.ts';
-import { headingOf } from '../wording.ts';
+import { headingOf } from '../grids.ts';
 import { drawChart, palette } from './chart.ts';
 
 /** The validation score against each swept setting. A ring marks the winner. */

@@ -1,5 +1,5 @@
 import type { ExecutorOptions, Kind, Preview } from '@siglab/experiments';
-import { aligned, failuresOf, toDocument, toText } from '@siglab/reports';
+import { aligned, failuresOf, omissionsOf, toDocument, toText } from '@siglab/reports';
 import { formatSettings } from '@siglab/tracking';
 import { conduct, preview } from '../campaigns.ts';
 import { secondsIn, type SpecFlags, userSpec } from './campaign-spec.ts';
@@ -38,7 +38,7 @@ export async function runCampaignCommand(kind: Kind, flags: Flags): Promise<void
 
   // The text has these in its tables, where someone who pipes the JSON away would miss them.
   const notes = new Set(document.tables.flatMap(({ dataNotes }) => dataNotes));
-  if (flags.json) for (const note of notes) console.error(note);
+  if (flags.json) for (const note of [...notes, ...omissionsOf(results)]) console.error(note);
   if (results.status === 'paused') console.error('siglab: Paused at the time limit.');
 
   const failures = results.tables.flatMap(failuresOf);

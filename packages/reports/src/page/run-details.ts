@@ -1,12 +1,12 @@
 import { placeOf, type Run } from '@siglab/tracking';
 import { stringify } from 'yaml';
-import { html, type Markup } from './html.ts';
-import type { ResultTable } from './results.ts';
-import { statusOf } from './wording.ts';
+import { html, type Markup } from '../html.ts';
+import type { ResultTable } from '../results.ts';
+import { statusOf } from '../wording.ts';
 
 /** Every run of a table, folded away until it is asked for. */
 export function runDetails({ rows }: ResultTable): Markup {
-  return html`<details>
+  return html`<details class="runs">
     <summary>The runs behind these numbers</summary>
     ${rows.map(({ name, runs }) => runs.map((run) => describeRun(name, run)))}
   </details>`;
@@ -25,6 +25,7 @@ function describeRun(row: string, run: Run): Markup {
     Started: run.startedAt,
     Took: outcome && `${outcome.seconds.toFixed(1)} s`,
     Data: `${data.name}, digest ${short(data.digest)}`,
+    Shares: outcome?.shared?.join(', '),
     Backend: outcome?.backendsUsed.join(', ') || run.backend,
     Threads: run.threads,
     Code: listed(`siglab ${code.version}`, commit, `hash ${short(code.hash)}`),
@@ -34,11 +35,13 @@ function describeRun(row: string, run: Run): Markup {
   return html`<details>
     <summary>${row}, ${placeOf(run)}: ${scores.join(', ') || statusOf(run)}</summary>
     <dl>
-      ${Object.entries(facts).map(
-        ([name, fact]) =>
-          html`<dt>${name}</dt>
-            <dd>${fact}</dd>`,
-      )}
+      ${Object.entries(facts)
+        .filter(([, fact]) => fact !== undefined)
+        .map(
+          ([name, fact]) =>
+            html`<dt>${name}</dt>
+              <dd>${fact}</dd>`,
+        )}
     </dl>
   </details>`;
 }
