@@ -1,6 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import type { z } from 'zod';
 
+/** By default glibc hands freed tensors back to the system, which slows PyTorch by up to a half. */
+export const keepFreedMemory = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 33) };
+
 /** Runs a program that prints one JSON document. Each side gets a process, and so its own peak. */
 export function measure<Result>(
   schema: z.ZodType<Result>,

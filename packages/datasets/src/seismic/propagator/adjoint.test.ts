@@ -1,8 +1,6 @@
 import { Random } from '@siglab/core';
-import { tf } from '@siglab/nn';
 import { describe, expect, test } from 'vitest';
 import { elasticPropagator, ricker } from './index.ts';
-import { elasticWaves } from './operation.ts';
 import { at, distance, dot, norm, seaFloor } from './surveys.test-support.ts';
 
 const receivers = [at(0, 0), at(93, 4), at(95, 55), at(290, 230), at(141.5, 127), at(141.5, 127)];
@@ -101,23 +99,5 @@ describe('other ways to the same gradient', () => {
     expect(() => gradientWith({ memoryBytes: 1e5 })).toThrow(
       /budget of 0.1 MB .* at least 0.\d MB/,
     );
-  });
-
-  test('TensorFlow.js differentiates a loss on the records', () => {
-    const propagator = elasticPropagator(survey);
-    const inputs = [model.vp, model.vs, model.density, wavelet];
-    const loss = (...tensors) =>
-      elasticWaves(propagator)(...tensors)
-        .slice([0, 2], [-1, 1])
-        .square()
-        .sum();
-    const tensors = inputs.map(({ values, shape }) => tf.tensor(values, shape));
-    const { value, grads } = tf.valueAndGrads(loss)(tensors);
-    // The loss is quadratic in the wavelet, and proportional to the square of all densities.
-    for (const i of [2, 3])
-      expect(dot(grads[i].dataSync(), inputs[i].values) / value.arraySync()).toBeCloseTo(2, 3);
-    const faster = (factor) => loss(tensors[0].mul(factor), ...tensors.slice(1)).arraySync();
-    const central = (faster(1.002) - faster(0.998)) / 0.004;
-    expect(dot(grads[0].dataSync(), model.vp.values) / central).toBeCloseTo(1, 2);
   });
 });

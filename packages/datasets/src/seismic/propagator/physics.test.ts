@@ -26,8 +26,8 @@ test("Lamb's problem is met more closely on each finer grid", ({ skip }) => {
       ...{ sourceKind: 'force-z', components: ['vx', 'vz'] },
       shots: [{ sources: [at(48, 60)], receivers: [at(108, 20), at(110, 22)] }],
     };
-    // The exact traces start a quarter of a millisecond before time 0.
-    const wavelet = ricker(14.5, stepSeconds, survey.steps, 0.08025 + 0.00025);
+    // The wavelet peaks 160 samples after the first, as in the program that these traces come with.
+    const wavelet = ricker(14.5, stepSeconds, survey.steps, 160 * stepSeconds);
     const records = elasticPropagator(survey).record(
       modelOf(survey, () => [1500, 1000, 2200]),
       wavelet,
@@ -48,10 +48,9 @@ test("Lamb's problem is met more closely on each finer grid", ({ skip }) => {
       ) / norm(truth)
     );
   });
-  console.log('LAMB', errors);
   expect(errors[1]).toBeLessThan(errors[0] / 2);
-  expect(errors[2]).toBeLessThan(errors[1] / 1.8);
-  expect(errors[2]).toBeLessThan(0.01);
+  expect(errors[2]).toBeLessThan(errors[1] / 2);
+  expect(errors[2]).toBeLessThan(0.005);
 });
 
 test.for([2, 4, 6, 8])('a source in water gives the exact pressure at order %i', (order) => {
@@ -77,7 +76,6 @@ test.for([2, 4, 6, 8])('a source in water gives the exact pressure at order %i',
       integral += 0.01 * slope(k / 1000 - travel * Math.cosh(u));
     return (density / (2 * Math.PI)) * integral;
   });
-  console.log('WATER', order, distance(values, exact) / norm(exact));
   expect(distance(values, exact) / norm(exact)).toBeLessThan(order === 2 ? 0.06 : 0.003);
 });
 
@@ -121,7 +119,6 @@ test('the boundaries reflect less than −50 dB, even at their edge and in the c
     [0, 1].flatMap((component) => [...traceOf(records, shot, component, receiver)]);
   for (let i = 0; i < 18; i++) {
     const [ours, truth] = [bounded, open].map((it) => both(it, i % 2, i >> 1));
-    console.log('PML', 20 * Math.log10(distance(ours, truth) / norm(truth)));
     expect(20 * Math.log10(distance(ours, truth) / norm(truth))).toBeLessThan(-50);
   }
 });
@@ -170,11 +167,11 @@ test('water carries no S wave, and the sea floor falls quiet', () => {
   };
   const model = modelOf(survey, (row) => (row < 10 ? [1500, 0, 1000] : [2600, 1400, 2100]));
   const { total, s } = elasticPropagator(survey).recordParts(model, waveletOf(survey));
-  expect(norm(traceOf(s, 0, 0, 0)) / norm(traceOf(total, 0, 0, 0))).toBeLessThan(1e-3);
-  expect(norm(traceOf(s, 0, 0, 2)) / norm(traceOf(total, 0, 0, 2))).toBeGreaterThan(0.1);
+  const early = (records, receiver) => norm(traceOf(records, 0, 0, receiver).subarray(0, 1000));
+  expect(early(s, 0) / early(total, 0)).toBeLessThan(1e-3);
+  expect(early(s, 2) / early(total, 2)).toBeGreaterThan(0.1);
   for (const receiver of [0, 1, 2]) {
     const trace = traceOf(total, 0, 0, receiver);
-    console.log('QUIET', norm(trace.subarray(-2000)) / norm(trace));
     expect(norm(trace.subarray(-2000)) / norm(trace)).toBeLessThan(1e-3);
   }
 });

@@ -1,5 +1,8 @@
+import type { NdArray } from '@siglab/core';
+import type { ElasticPropagator } from '@siglab/datasets';
 import { tf } from '@siglab/nn';
-import type { ElasticPropagator, Field } from './index.ts';
+
+type Field = NdArray<Float32Array>;
 
 export type ElasticWaves = (
   vp: tf.Tensor,
