@@ -1,8 +1,9 @@
 import { BadInputError } from '@siglab/core';
 import type { DataSet } from './data-set.ts';
 import { mnist } from './digits/mnist.ts';
+import { deepShip } from './ships/deepship.ts';
 
-export const dataSets: readonly DataSet[] = [mnist];
+export const dataSets: readonly DataSet[] = [mnist, deepShip];
 
 export function dataSetNamed(name: string): DataSet {
   const found = dataSets.find((dataSet) => dataSet.name === name.toLowerCase());

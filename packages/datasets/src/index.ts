@@ -24,3 +24,4 @@ export {
   ricker,
   stableStepSeconds,
 } from './seismic/propagator/index.ts';
+export { marmousiGrid, readMarmousi } from './seismic/earth/marmousi.ts';

@@ -18,6 +18,7 @@ export {
   type Table,
   type TrialContext,
 } from './study.ts';
+export * from './knowledge/index.ts';
 export * from './search/index.ts';
 export * from './training/index.ts';
 export { type AddedRow, type Addition, addRows } from './added-rows.ts';
@@ -27,7 +28,9 @@ export { planOf } from './plan.ts';
 export { digits } from './studies/digits/index.ts';
 export { radio } from './studies/radio/index.ts';
 export { radioLesson } from './studies/radio/lesson.ts';
+export { networkSeparator } from './studies/radio/network-separator.ts';
 export { closestPairSearch } from './studies/digits/closest-pair.ts';
 export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';
 export { helpWithShipFeatures } from './studies/ships/inputs.ts';
+export { ships } from './studies/ships/index.ts';

@@ -126,6 +126,8 @@ export interface Table<Config> extends Repeats {
   includedIn?: readonly Profile[];
   /** Which of the study's it shows. All by default. If any table chooses, a row may lack some. */
   metrics?: readonly string[];
+  /** Also shows the study's `dataMetrics`. */
+  withDataMetrics?: boolean;
   /** No seed changes a result, so it runs once and its claims need no test. */
   deterministic?: boolean;
   /** Accepts a class that is too rare to be in every fold, and says so. */
@@ -157,6 +159,8 @@ export interface Study<
   config: z.ZodType<Config>;
   profiles: Record<Profile, { seeds: number; settings?: NoInfer<Settings<Config>> }>;
   metrics: Record<MetricName, Metric>;
+  /** Metrics that depend on the data, such as `recall.tug`. A table shows them as `recall.*`. */
+  metricsOfData?(data: NoInfer<Data>): Record<string, Metric>;
   /**
    * Loads and checks the data. It is called for every config before any training starts. Where it
    * throws a MissingDataError, `reproduce` skips the table.
@@ -164,6 +168,8 @@ export interface Study<
   data(config: NoInfer<Config>): Data;
   /** What a table must say of its data, such as the unit of its split. Rows that differ say both. */
   caption?(config: NoInfer<Config>, data: NoInfer<Data>): string;
+  /** Metrics that only the data can name, such as each class's recall. */
+  dataMetrics?(data: NoInfer<Data>): Record<string, Metric>;
   /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */

@@ -2,7 +2,7 @@ import { relative, sep } from 'node:path';
 import { BadInputError } from '@siglab/core';
 import type { Figure, Slot, Split, StoredTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
-import { planTrial } from '../plan.ts';
+import { type Plan, planTrial } from '../plan.ts';
 import type { Study } from '../study.ts';
 import { baselineOf, claimsAbout } from './contests.ts';
 import { designFolds } from './folds.ts';
@@ -48,6 +48,9 @@ export async function planTable(asked: Brief): Promise<TablePlan> {
 
   const names = rows.map(({ name }) => name);
   const captions = plans.map(({ study, config, data }) => study.caption?.(config, data));
+  if (design.withDataMetrics) {
+    Object.assign(metrics, ...plans.map(({ data }) => study.dataMetrics?.(data)));
+  }
   const table: StoredTable = {
     ...namesOf(study),
     id: design.id,
@@ -56,7 +59,7 @@ export async function planTable(asked: Brief): Promise<TablePlan> {
     publishedIn: design.publishedIn,
     deterministic,
     notes,
-    metrics,
+    metrics: { ...metrics, ...familiesOf(plans[0], design) },
     generated: study.generated ?? false,
     rows: rows.map(({ name, note, levels, series, at, published }) => ({
       ...{ name, note, levels, series, at, published },
@@ -69,9 +72,9 @@ export async function planTable(asked: Brief): Promise<TablePlan> {
   };
 
   const fillRow = async (at: number, perform: Perform) => {
-    const { name: row, tuner } = rows[at];
+    const { name: row, series, tuner } = rows[at];
     const { trials } = table.rows[at];
-    if (!tuner) return perform({ plan: plans[at], row, slots: trials });
+    if (!tuner) return perform({ plan: plans[at], row, series, slots: trials });
     const tuneAndTest = async (test?: Split) => {
       const record = tuner.record(test?.outer?.index);
       table.searches.push(record);
@@ -110,8 +113,16 @@ function withOwnFolds(brief: Brief, design: RowsDesign): Brief {
 
 function metricsOf({ metrics }: Study, { id, metrics: shown }: RowsDesign) {
   const all = Object.keys(metrics);
-  const names = (shown ?? all).map((name) => choose(`metric for table "${id}" named`, name, all));
+  const names = (shown ?? all)
+    .filter((name) => !name.endsWith('.*'))
+    .map((name) => choose(`metric for table "${id}" named`, name, all));
   return Object.fromEntries(names.map((name) => [name, metrics[name]]));
+}
+
+/** The data's own metrics that the table asks for, as `recall.*`. */
+function familiesOf({ study, data }: Plan, { metrics: shown = [] }: RowsDesign) {
+  const all = Object.entries(study.metricsOfData?.(data) ?? {});
+  return Object.fromEntries(all.filter(([name]) => shown.includes(name.replace(/\..*/s, '.*'))));
 }
 
 /** A lone row is compared with itself tuned. Of several rows each is tuned, so that none is favoured. */

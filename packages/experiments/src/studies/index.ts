@@ -2,8 +2,9 @@ import { choose } from '../choices.ts';
 import type { Study } from '../study.ts';
 import { digits } from './digits/index.ts';
 import { radio } from './radio/index.ts';
+import { ships } from './ships/index.ts';
 
-export const studies: readonly Study[] = [radio, digits];
+export const studies: readonly Study[] = [radio, digits, ships];
 
 export function studyNamed(name: string): Study {
   const names = studies.map((study) => study.name);

@@ -6,11 +6,11 @@ import type { TrainingSettings } from './settings.ts';
 import { compileTrainer, type Lesson } from './trainer.ts';
 
 export interface TrainingTask<Batch> extends Lesson<Batch> {
-  /** Scores weights on validation data, never on test data. Higher is better. */
-  validate: (weights: OnHost<Weights>, steps: number) => number | Promise<number>;
+  /** Scores weights on validation data, never on test data. Higher is better. Without it, the last are kept. */
+  validate?: (weights: OnHost<Weights>, steps: number) => number | Promise<number>;
 }
 
-type Context = Pick<
+export type TrainingContext = Pick<
   TrialContext,
   'random' | 'engine' | 'progress' | 'log' | 'ranOn' | 'checkpoint'
 >;
@@ -23,7 +23,7 @@ type Context = Pick<
 export async function train<Batch>(
   task: TrainingTask<Batch>,
   settings: TrainingSettings,
-  context: Context,
+  context: TrainingContext,
 ): Promise<OnHost<Weights>> {
   const checkpoint = context.checkpoint();
   const resumed = checkpoint.saved && decodeCheckpoint(checkpoint.saved, settings);
@@ -43,15 +43,16 @@ export async function train<Batch>(
       context.ranOn(compiled.backend);
 
       const state = compiled.getState();
-      const validation = await task.validate(weightsOf(state), end);
-      if (!Number.isFinite(validation)) {
+      const validation = await task.validate?.(weightsOf(state), end);
+      if (task.validate && !Number.isFinite(validation)) {
         throw new Error(
           `The validation score is ${validation} after step ${end}. Lower the learning rate, or check the data.`,
         );
       }
       const learningRate = learningRateAt(end - 1, settings, standing);
-      context.log(end, { loss: totalLoss / (end - standing.steps), learningRate, validation });
-      standing = afterEpoch(standing, end, validation);
+      const point = { loss: totalLoss / (end - standing.steps), learningRate };
+      context.log(end, validation === undefined ? point : { ...point, validation });
+      standing = afterEpoch(standing, end, validation ?? end);
       if (standing.epochsSinceBest === 0) best = weightsOf(state);
       checkpoint.saveIfDue(() => encodeCheckpoint({ standing, state, best }, settings));
     }

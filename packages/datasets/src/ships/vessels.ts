@@ -1,0 +1,26 @@
+/** Names are the same whatever their letter case, spaces and punctuation. */
+export function plainName(name: string): string {
+  const lower = name.normalize('NFC').toLowerCase();
+  return lower.replace(/[\s._-]+/g, '') || lower;
+}
+
+/**
+ * A number for each recording, which it shares with every other that may be of the same vessel.
+ * Each recording is known by any number of keys, and one key in common joins two of them.
+ */
+export function joinedGroups(keysOfEach: string[][]): number[] {
+  const parents = [...keysOfEach.keys()];
+  const rootOf = (at: number) => {
+    for (; parents[at] !== at; at = parents[at]) parents[at] = parents[parents[at]];
+    return at;
+  };
+  const holders = new Map<string, number>();
+  for (const [at, keys] of keysOfEach.entries()) {
+    for (const key of keys) {
+      const roots = [rootOf(holders.get(key) ?? at), rootOf(at)];
+      parents[Math.max(...roots)] = Math.min(...roots);
+      holders.set(key, at);
+    }
+  }
+  return parents.map((_, at) => rootOf(at));
+}

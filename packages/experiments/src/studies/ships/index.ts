@@ -1,0 +1,58 @@
+import { defineStudy, type Metric } from '../../study.ts';
+import { shipsSchema } from './config.ts';
+import { shipData } from './data.ts';
+import { shipsPaper } from './paper.ts';
+import { shipsParts } from './parts.ts';
+import { audioTables } from './tables.ts';
+import { shipsTrial } from './trial.ts';
+
+const share = (label: string): Metric => ({ label, better: 'higher', leastEffect: 0.02 });
+const training = { learningRate: 0.005, weightDecay: 0.3, epochs: 4 };
+
+export const ships = defineStudy({
+  name: 'ships',
+  title: 'Recognition of ships from their radiated noise',
+  paper: shipsPaper,
+  config: shipsSchema,
+  profiles: {
+    quick: {
+      seeds: 1,
+      settings: { fleet: { seconds: 12 }, training: { ...training, steps: 300 } },
+    },
+    standard: {
+      seeds: 3,
+      settings: {
+        fleet: { vessels: [80, 48, 32, 24, 16] },
+        training: { ...training, steps: 800 },
+      },
+    },
+    paper: {
+      seeds: 3,
+      settings: {
+        fleet: { vessels: [160, 96, 64, 48, 32], passes: 3, seconds: 32 },
+        network: { channels: [32, 64, 64], hidden: 128 },
+        training: { ...training, steps: 8000 },
+      },
+    },
+  },
+  metrics: {
+    macroF1: share('macro-F1'),
+    accuracy: share('accuracy'),
+    meanRecall: share('mean recall'),
+    recordingMacroF1: share('macro-F1 of recordings'),
+    recordingAccuracy: share('accuracy of recordings'),
+    logLoss: { label: 'log loss of recordings', better: 'lower', leastEffect: 0.05 },
+  },
+  metricsOfData: ({ classes }) =>
+    Object.fromEntries(
+      ['recall', 'recordingRecall'].flatMap((family) =>
+        classes.map((name) => [`${family}.${name}`, share(name)]),
+      ),
+    ),
+  data: shipData,
+  caption: (_, { caption }) => caption,
+  items: ({ segments }) => segments,
+  parts: shipsParts,
+  trial: shipsTrial,
+  tables: audioTables,
+});
