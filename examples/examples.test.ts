@@ -40,3 +40,9 @@ test('the study from scratch supports its claim', async () => {
   const { claims } = await siglab('reproduce ./denoise.ts --workers 1');
   expect(claims).toMatchObject([{ id: 'reach', verdict: 'supported' }]);
 });
+
+test('a fourth kind of knowledge separates three sources', async () => {
+  const { metrics } = await siglab('run ./three-sources.ts --threads 1');
+  // A third of the mixture for each source scores 14 dB.
+  expect(metrics.psnrDb).toBeGreaterThan(25);
+});

@@ -1,8 +1,47 @@
+import type { NdArray } from '@siglab/core';
 import { tf } from '@siglab/nn';
 import { epsilon, exampleAxes } from './per-example.ts';
 import { meanAbsoluteError } from './pointwise.ts';
 
-/** ‖X − ΣŜᵢ‖₁ for each element (the knowledge paper, eq. 18): [batch, …] to [batch]. */
+/** What is known of a mixture's sources, and how to hold estimates to it (the knowledge paper, eq. 2). */
+export interface Knowledge {
+  /** The network has a branch for each. */
+  sources: number;
+  /**
+   * R(X): any signals that the loss needs, each in the mixture's shape and units. None by default.
+   * `undefined` means that nothing is known of this mixture, which is then not learnt from.
+   */
+  represent?(mixture: NdArray<Float32Array>): NdArray<Float32Array>[] | undefined;
+  /** M(Ŝ, K): tensors of [batch, height, width, components], scaled within ±1, to [batch]. */
+  loss(estimates: tf.Tensor[], known: tf.Tensor[]): tf.Tensor;
+}
+
+export type GuidedLoss = (
+  estimates: tf.Tensor[],
+  known: tf.Tensor[],
+  mixtures: tf.Tensor,
+) => tf.Tensor;
+
+/** The one training objective, L_rec + λ·L_k (eq. 17), for each example. */
+export function guidedLoss(knowledgeLoss: Knowledge['loss'], weight: number): GuidedLoss {
+  return (estimates, known, mixtures) => {
+    const reconstruction = reconstructionLoss(estimates, mixtures);
+    if (weight === 0) return reconstruction;
+    return reconstruction.add(knowledgeLoss(estimates, known).mul(weight));
+  };
+}
+
+/** Physical knowledge (eq. 15): each source lies near a modelled signal of the mixture's shape. */
+export function modelledKnowledge(signals: NdArray<Float32Array>[]): Knowledge {
+  return {
+    sources: signals.length,
+    represent: () => signals,
+    loss: (estimates, known) =>
+      tf.addN(estimates.map((estimate, i) => meanAbsoluteError(estimate, known[i]))),
+  };
+}
+
+/** ‖X − ΣŜᵢ‖₁ for each element (eq. 18): [batch, …] to [batch]. */
 export function reconstructionLoss(estimates: tf.Tensor[], mixture: tf.Tensor): tf.Tensor {
   return meanAbsoluteError(tf.addN(estimates), mixture);
 }

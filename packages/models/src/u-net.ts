@@ -7,6 +7,8 @@ export interface UNetSettings {
   branches: number;
   /** More convolutions at the bottom, where they widen the view at least cost. None by default. */
   extraBlocks?: number;
+  /** Scales each output before its tanh. Below 1 it suits signals that are mostly quiet. */
+  outputGain?: number;
 }
 
 const leak = 0.2;
@@ -19,7 +21,7 @@ const leak = 0.2;
 export function uNet(
   scope: Scope,
   image: tf.Tensor4D,
-  { channels, branches, extraBlocks = 0 }: UNetSettings,
+  { channels, branches, extraBlocks = 0, outputGain = 1 }: UNetSettings,
 ): tf.Tensor4D[] {
   const skips: tf.Tensor4D[] = [];
   let x = image;
@@ -30,7 +32,9 @@ export function uNet(
   x = block(scope.child('bottom'), x, x.shape[3]);
   for (let at = 0; at < extraBlocks; at++) x = block(scope.child('extra', at), x, x.shape[3]);
   return Array.from({ length: branches }, (_, branch) =>
-    decoder(scope.child('branch', branch), x, skips, image.shape[3]),
+    decoder(scope.child('branch', branch), x, skips, image.shape[3])
+      .mul<tf.Tensor4D>(outputGain)
+      .tanh(),
   );
 }
 
@@ -46,7 +50,7 @@ function decoder(
     const finer = skips[Math.max(0, level - 1)];
     return block(scope.child(level), skip.add(upsample(coarse, height, width)), finer.shape[3]);
   }, bottom);
-  return conv2d(scope.child('output'), top, { channels: components }).tanh();
+  return conv2d(scope.child('output'), top, { channels: components });
 }
 
 function block(scope: Scope, x: tf.Tensor4D, channels: number): tf.Tensor4D {

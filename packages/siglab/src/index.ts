@@ -14,17 +14,21 @@ export {
   defineStudy,
   describeSettings,
   digits,
+  guidedSchema,
+  type GuidedSettings,
   modelFormat,
   type Item,
   type Monitor,
   Predictor,
   radio,
+  separateWithKnowledge,
   studies,
   type Study,
   train,
   trainingSchema,
   type TrialContext,
   type TrialOptions,
+  untrackedContext,
 } from '@siglab/experiments';
 export {
   encodeNpy,
@@ -72,7 +76,7 @@ export {
   upsample,
   type Weights,
 } from '@siglab/nn';
-export type { Results } from '@siglab/reports';
+export { drawPng, type Picture, type Results } from '@siglab/reports';
 export {
   type MirrorOptions,
   type Run,
@@ -83,6 +87,7 @@ export {
   withMlflow,
 } from '@siglab/tracking';
 export { gate, type GateOptions, type GateResult } from './checks/gate.ts';
+export { readResults } from './checks/results-file.ts';
 export { type Verification, verify, type VerifyOptions } from './checks/verify.ts';
 export {
   ablate,
@@ -93,6 +98,7 @@ export {
   reproduce,
   sweep,
 } from './campaigns.ts';
+export { type ExportOptions, exportReport } from './export-report.ts';
 export { loadStudy } from './own-studies/load.ts';
 export { report } from './report.ts';
 export { run } from './run.ts';

@@ -1,0 +1,1 @@
+export { guidedSchema, type GuidedSettings, separateWithKnowledge } from './separate.ts';
