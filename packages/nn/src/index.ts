@@ -12,6 +12,7 @@ export { randomKey } from './keyed-random.ts';
 export { dropout, gelu, prelu } from './layers/elementwise.ts';
 export { conv2d, dense, depthwiseConv2d, transposedConv2d } from './layers/linear.ts';
 export { batchNorm, globalLayerNorm, layerNorm } from './layers/normalisation.ts';
+export { bidirectional } from './layers/recurrent.ts';
 export { downsample, upsample } from './layers/resampling.ts';
 export { mapNamed, type NamedTensors } from './named.ts';
 export { adam, type Optimiser, sgd } from './optimisers.ts';

@@ -1,6 +1,6 @@
 import { digestOf } from '@siglab/core';
 import { defineStudy, type Figure } from '../../study.ts';
-import { radioConfigSchema } from './config.ts';
+import { radioConfigSchema, signalName } from './config.ts';
 import { radioParts } from './parts.ts';
 import { radioTrial } from './trial.ts';
 
@@ -54,14 +54,13 @@ export const radio = defineStudy({
   },
   metrics: {
     siSnrDb: { label: 'SI-SNR (dB)', better: 'higher', leastEffect: 0.5 },
-    ber: { label: 'BER', better: 'lower', leastEffect: 0.0005 },
-    berLow: { label: 'BER, 95% from', better: 'lower', leastEffect: 0.0005 },
-    berHigh: { label: 'BER, 95% to', better: 'lower', leastEffect: 0.0005 },
+    ber: { label: 'BER', better: 'lower', leastEffect: 0.0005, bounds: ['berLow', 'berHigh'] },
+    parameters: { label: 'parameters', better: 'lower' },
     bitErrors: { label: 'bit errors', better: 'lower' },
     frames: { label: 'frames', better: 'higher' },
   },
   data: ({ signal, frames }) => ({
-    name: `generated ${signal.modulations.join(' + ')}, ${signal.protocol} protocol, tested at ${frames.testSnrDb} dB`,
+    name: `${signalName(signal)}, tested at ${frames.testSnrDb} dB`,
     digest: digestOf({ signal, frames }),
   }),
   generated: true,
@@ -70,6 +69,7 @@ export const radio = defineStudy({
   tables: {
     separation: {
       title: 'Two QPSK signals on one carrier',
+      metrics: ['siSnrDb', 'ber'],
       settings: {
         signal: { modulations: ['QPSK', 'QPSK'], protocol: 'fixed' },
         frames: { testSnrDb: 20 },

@@ -16,13 +16,15 @@ export function radioLesson(
   const margin = frames.marginSymbols * signal.samplesPerSymbol;
   const inner = (x: tf.Tensor) =>
     x.slice([0, margin], [-1, frames.trainingSymbols * signal.samplesPerSymbol - 2 * margin]);
+  const { trainingSnrDb, trainingSnrSpreadDb: spread = 0 } = frames;
+  const snrDb = [trainingSnrDb - spread, trainingSnrDb + spread] as const;
+  const kind = { ...signal, symbols: frames.trainingSymbols, snrDb };
   return {
     objective(scope, { mixture, sources }) {
       const estimates = network(scope, mixture);
       return loss(estimates.map(inner), tf.unstack(sources, 1).map(inner)).mean();
     },
     batch(step) {
-      const kind = { ...signal, symbols: frames.trainingSymbols, snrDb: frames.trainingSnrDb };
       const { mixture, sources } = radioMixtures(
         kind,
         random,

@@ -1,7 +1,7 @@
 import { complexSiSnrLoss, permutationInvariant, splitSiSnrLoss } from '@siglab/losses';
-import { attentionSeparator } from '@siglab/models';
 import type { Model, tf } from '@siglab/nn';
 import type { RadioConfig } from './config.ts';
+import { networkOf } from './networks.ts';
 
 /** What a row in a user's file may replace. Each signal is [batch, samples, 2]. */
 export interface RadioParts {
@@ -12,9 +12,9 @@ export interface RadioParts {
 
 const losses = { split: splitSiSnrLoss, complex: complexSiSnrLoss };
 
-export function radioParts({ network, loss }: RadioConfig): RadioParts {
+export function radioParts(config: RadioConfig): RadioParts {
   return {
-    network: (scope, mixture) => attentionSeparator(scope, mixture, network),
-    loss: permutationInvariant(losses[loss]),
+    network: networkOf(config),
+    loss: permutationInvariant(losses[config.loss]),
   };
 }

@@ -2,7 +2,7 @@ import type { RadioPath } from '@siglab/datasets';
 import { bitErrorRate, constellations, decide, matchedFilter, type Modulation } from '@siglab/dsp';
 import { inOrderOf, siSnrDb } from '@siglab/losses';
 import type { Estimate } from './separator.ts';
-import { symmetries, synchronise, turned } from './synchronise.ts';
+import { synchronise, turned } from './synchronise.ts';
 
 /** Validation and test frames have this many symbols, and are scored less a margin at each end. */
 export const scoredFrame = { symbols: 256, marginSymbols: 8 };
@@ -55,7 +55,7 @@ export function scoreFrame(
 
 /** Every turn and shift of the points that no blind receiver could tell from another. */
 function readings(points: Float32Array, count: number, modulation: Modulation): Float32Array[] {
-  const order = symmetries[modulation];
+  const order = constellations[modulation].symmetry;
   return Array.from({ length: order }, (_, turn) =>
     turned(points, (2 * Math.PI * turn) / order),
   ).flatMap((all) => [0, -1, 1, -2, 2].map((shift) => scoredPart(all, count, shift)));

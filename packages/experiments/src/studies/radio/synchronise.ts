@@ -1,14 +1,5 @@
 import { constellations, decide, type Link, matchedFilter, type Modulation } from '@siglab/dsp';
 
-/** How many turns of its plane leave each constellation as it was. */
-export const symmetries: Record<Modulation, number> = {
-  BPSK: 2,
-  QPSK: 4,
-  '8PSK': 8,
-  '16QAM': 4,
-  '64QAM': 4,
-};
-
 type Transmission = Omit<Link, 'channel'>;
 
 /** The carrier is sought this far either way, in cycles a symbol. */
@@ -56,7 +47,7 @@ export function turned(points: Float32Array, startRadians: number, stepRadians =
 
 /** Raised to the order of its symmetry, a constellation leaves a tone, which gives the carrier. */
 function withoutCarrier(points: Float32Array, modulation: Modulation): Float32Array {
-  const order = symmetries[modulation];
+  const order = constellations[modulation].symmetry;
   const tone = raised(points, order);
   const spacing = Math.PI / (4 * points.length);
   const reach = Math.ceil((2 * Math.PI * offsetRange * order) / spacing);

@@ -1,60 +1,79 @@
-import type { OnHost, Weights } from '@siglab/nn';
-import type { DataSource, TrialContext } from '../../study.ts';
-import { Predictor, train } from '../../training/index.ts';
-import { type RadioConfig, radioModel } from './config.ts';
-import { evaluate, framesAtOnce } from './evaluation.ts';
+import { digestOf, sizeOf } from '@siglab/core';
+import type { DataSource, Sharing, TrialContext } from '../../study.ts';
+import { train } from '../../training/index.ts';
+import { modelSchema, type RadioConfig, radioModel, signalName, testSignal } from './config.ts';
+import { evaluate } from './evaluation.ts';
 import { radioLesson } from './lesson.ts';
-import { radioParts } from './parts.ts';
+import { compiledNetwork } from './network-separator.ts';
+import { type RadioParts, radioParts } from './parts.ts';
 import { receivers } from './receivers/index.ts';
-import { fitted, type Separator } from './separator.ts';
+import type { Separator } from './separator.ts';
 
 /** Training, validation and test frames come from three streams of the seed, whatever the row. */
 export async function radioTrial(
   config: RadioConfig,
   context: TrialContext,
   _data?: DataSource,
-  parts = radioParts(config),
+  ownParts?: RadioParts,
 ) {
   if (config.method !== 'network') {
     const receiver = receivers[config.method](config, context);
     return test(receiver, config, context).finally(() => receiver.dispose?.());
   }
 
-  const { signal, frames, network, training } = config;
-  const { random, engine } = context;
-  const predictor = new Predictor(parts.network, {
-    ...engine,
-    batch: framesAtOnce,
-    signal: context.signal,
-  });
-  const separator = (weights: OnHost<Weights>) =>
-    fitted((mixtures) => predictor.predict(weights, mixtures));
-  const validation = {
-    signal,
-    snrDb: frames.trainingSnrDb,
-    count: frames.validation,
-    random: random.stream('validation'),
-  };
-  const validate = async (weights: OnHost<Weights>) =>
-    (await evaluate(separator(weights), validation)).metrics.siSnrDb;
-  try {
+  const parts = ownParts ?? radioParts(config);
+  const network = compiledNetwork(parts.network, { ...context.engine, signal: context.signal });
+  const learn = async (within: TrialContext) => {
+    const { signal, frames, training } = config;
+    const validation = {
+      signal,
+      snrDb: frames.trainingSnrDb,
+      count: frames.validation,
+      random: within.random.stream('validation'),
+    };
     const weights = await train(
-      { ...radioLesson(config, random.stream('training'), parts), validate },
+      {
+        ...radioLesson(config, within.random.stream('training'), parts),
+        validate: async (tried) => (await evaluate(network.separator(tried), validation)).metrics.siSnrDb,
+      },
       training,
-      context,
+      within,
     );
-    context.saveModel(radioModel.encode({ config: { signal, network }, weights }));
-    return await test(separator(weights), config, context);
+    return radioModel.encode({ config: modelSchema.parse(config), weights });
+  };
+  try {
+    // The settings do not say which parts a user's row brings, so its training is never shared.
+    const isShared = config.shareTraining && !ownParts;
+    const model = await (isShared ? context.shared(sharing(config), learn) : learn(context));
+    context.saveModel(model);
+    const { weights } = radioModel.decode(model, 'The trained model');
+    const parameters = Object.values(weights.parameters).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
+    return { ...(await test(network.separator(weights), config, context)), parameters };
   } finally {
-    predictor.dispose();
+    network.dispose();
   }
 }
 
-async function test(separate: Separator, { signal, frames }: RadioConfig, context: TrialContext) {
+/** All that the training depends on. */
+function sharing(config: RadioConfig): Sharing {
+  const { signal, loss, training } = config;
+  const frames = Object.fromEntries(
+    Object.entries(config.frames).filter(([name]) => !/^(test|enoughErrors)/.test(name)),
+  );
+  return {
+    name: 'training',
+    inputs: { ...modelSchema.parse(config), frames, loss, training },
+    perSeed: true,
+    data: { name: signalName(signal), digest: digestOf({ signal, frames }) },
+  };
+}
+
+async function test(separate: Separator, config: RadioConfig, context: TrialContext) {
+  const { frames } = config;
   const { metrics, constellations } = await evaluate(
     separate,
     {
-      signal,
+      signal: testSignal(config),
       snrDb: frames.testSnrDb,
       count: frames.test,
       enoughErrors: frames.enoughErrors,
