@@ -49,7 +49,7 @@ function routineSource({ kernel, parameters }: Routine, name: string): string[] 
  * The only fixed C: threads take tasks from one list in order, and each task waits until the number
  * that it names have finished. The list is gone through in `rounds`, and a task does its calls
  * `repeats` times. Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold,
- * count as zero. `dispatch.ts` fills in the tables.
+ * count as zero. `claim` asks for large pages. `dispatch.ts` fills in the tables.
  */
 const dispatcher = `
 #include <pthread.h>
@@ -82,6 +82,13 @@ static void *work(void *argument) {
 #endif
   return 0;
 }
+
+#ifdef __linux__
+#include <sys/mman.h>
+void claim(void *memory, idx bytes) { madvise(memory, bytes, MADV_HUGEPAGE); }
+#else
+void claim(void *memory, idx bytes) {}
+#endif
 
 void run(const Task *tasks, int count, int rounds, int repeats, const Call *calls, void **pointers, int pointersEach, int threads) {
   Queue queue = {tasks, count, rounds, repeats, calls};

@@ -21,6 +21,9 @@ interface NativePlan extends Plan, Pick<Dispatch, 'passes' | 'calls'> {
   readonly pointers: readonly (readonly number[])[];
 }
 
+/** Memory in such pages needs few address translations, and fills the caches' sets evenly. */
+const largePage = 1 << 21;
+
 function findToolchain(): Toolchain {
   const requests = process.env.SIGLAB_BUILD_REQUESTS;
   const toolchain = systemToolchain() ?? (requests && borrowedToolchain(requests));
@@ -75,10 +78,13 @@ export function nativeTarget(options: BuildOptions): Target<NativePlan> {
         Math.min(totalmem(), process.constrainedMemory() || Infinity),
         'this machine',
       );
-      const run = loadLibrary(source, unit, toolchain);
-      const memory = new ArrayBuffer(bytes + alignment);
+      const { run, claim } = loadLibrary(source, unit, toolchain);
+      const page = bytes > largePage / 4 ? largePage : alignment;
+      const claimed = Math.ceil(bytes / page) * page;
+      const memory = new ArrayBuffer(claimed + page);
       const address = Number(koffi.address(memory));
-      const start = alignment - (address % alignment);
+      const start = page - (address % page);
+      if (page === largePage) claim(new Uint8Array(memory, start, 1), claimed);
       const regionFor = (offset: number, values: Values) =>
         new Uint8Array(memory, start + offset, values.byteLength);
       const addresses = pointers.map((offsets) =>
@@ -113,7 +119,11 @@ function loadLibrary(source: string, unit: VectorUnit, toolchain: Toolchain) {
     JSON.stringify([process.platform, process.arch, toolchain.identity, unit]) + source;
   const extension = process.platform === 'win32' ? '.dll' : '.so';
   const path = cached(recipe, extension, (draft) => toolchain.compile(source, unit, draft));
-  return koffi.load(path).func('void run(void *, int, int, int, void *, void *, int, int)');
+  const library = koffi.load(path);
+  return {
+    run: library.func('void run(void *, int, int, int, void *, void *, int, int)'),
+    claim: library.func('void claim(void *, int64_t)'),
+  };
 }
 
 /** Memory that all threads share, and the block that each one has to itself. */

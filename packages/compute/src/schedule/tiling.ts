@@ -67,7 +67,7 @@ function accessCost({ offset, guard }: Access, along: Expr | undefined, lanes: n
 
 const latencyCycles = 4;
 const laneJoinCycles = 4;
-/** Past this many operations in a tile, compiling takes longer than the tile can win back. */
+/** Past this many operations in a tile's branch, compiling takes longer than the tile can win back. */
 const mostOperations = 320;
 
 export function chooseTiling(
@@ -77,6 +77,7 @@ export function chooseTiling(
   registers: number,
 ): Tiling {
   const regions = regionsOf(body);
+  const branches = Math.min(4, conditionsOf(body).length);
   const free = axes.filter((it) => !conditionsOf(body).some((test) => test.axes.includes(it)));
   const forced = shortGuardedAxes(rootsOf(body)).filter((it) => free.includes(it));
 
@@ -112,7 +113,7 @@ export function chooseTiling(
     const accumulators = regions.length > 1 ? copies : 2 * copies;
     return (
       accumulators + operands <= registers &&
-      copies * operations <= mostOperations * Math.min(2, regions.length)
+      copies * operations <= mostOperations * Math.max(branches, Math.min(2, regions.length))
     );
   };
   const best = (candidates: Tiling[]) =>

@@ -3,13 +3,13 @@
  * d across it becomes d + ψ, where the memory ψ follows ψ ← decay · ψ + gain · d.
  */
 import type { Expr } from '@siglab/compute';
-import { type Axis, blockCells, type Extent, type Grid } from './grid.ts';
+import { type Axis, block, type Extent, type Grid } from './grid.ts';
 import type { ElasticSurvey } from './survey.ts';
 
 /** What the layer would reflect if it were continuous. Asking for less reflects more on the grid. */
 const nominalReflection = 1e-5;
 
-export const profileLength = (grid: Grid, axis: Axis) => (axis === 'x' ? grid.pitch : grid.z.all);
+export const profileLength = (grid: Grid, axis: Axis) => (axis === 'x' ? grid.pitch : grid.rows);
 
 /** [2 staggers, decay and gain, cells along the axis]. */
 export function absorptionProfile(survey: ElasticSurvey, grid: Grid, axis: Axis): Float32Array {
@@ -32,32 +32,45 @@ export function absorptionProfile(survey: ElasticSurvey, grid: Grid, axis: Axis)
   return profile;
 }
 
-/** The rows, or the blocks of a row, that a layer's memory reaches, and where that is kept. */
+/** A cell's place: which block it is in, and where in that block. */
+export interface GridPoint {
+  readonly block: Record<Axis, Expr>;
+  readonly within: Record<Axis, Expr>;
+}
+
+/** The blocks that the memory of the layers across an axis reaches, and where that is kept. */
 export interface Strips {
   readonly size: number;
-  contain(row: Expr, block: Expr): Expr;
-  /** Of a block's first cell. Its neighbours along the axis are at the same distance as in a field. */
-  placeOf(row: Expr, block: Expr): Expr;
+  contain(point: GridPoint): Expr;
+  /** Neighbours along the axis are as far apart as in a field. */
+  placeOf(point: GridPoint): Expr;
 }
 
 /** Both ends of an axis are kept as one strip, as if the grid wrapped round. */
 export function stripsAcross(grid: Grid, axis: Axis): Strips {
-  const { pitch, reach, origin } = grid;
-  if (axis === 'z') {
-    const { count, contain, wrap } = endsOf(grid.z, reach, 1, grid.z.all + reach);
-    return {
-      size: count * pitch + 2 * origin,
-      contain,
-      placeOf: (row, block) => wrap(row).mul(pitch).add(block.mul(blockCells)).add(origin),
-    };
-  }
-  const { count, contain, wrap } = endsOf(grid.x, reach, blockCells, pitch / blockCells);
+  const isZ = axis === 'z';
+  const { count, contain, wrap } = isZ
+    ? endsOf(grid.z, grid.reach, block.rows, Math.ceil((grid.z.all + grid.reach) / block.rows))
+    : endsOf(grid.x, grid.reach, block.columns, grid.pitch / block.columns);
+  const [rows, pitch] = isZ ? [count * block.rows, grid.pitch] : [grid.rows, count * block.columns];
+  const margin = isZ ? grid.origin : block.columns;
   return {
-    size: (count * grid.z.all + 2) * blockCells,
-    contain: (_row, block) => contain(block),
-    placeOf: (row, block) => row.mul(count).add(wrap(block)).add(1).mul(blockCells),
+    size: rows * pitch + 2 * margin,
+    contain: (point) => contain(point.block[axis]),
+    placeOf(point) {
+      const { z, x } = cellOf({
+        ...point,
+        block: { ...point.block, [axis]: wrap(point.block[axis]) },
+      });
+      return z.mul(pitch).add(x).add(margin);
+    },
   };
 }
+
+export const cellOf = (point: GridPoint): Record<Axis, Expr> => ({
+  z: point.block.z.mul(block.rows).add(point.within.z),
+  x: point.block.x.mul(block.columns).add(point.within.x),
+});
 
 /** In units of `unit` cells, of which the axis with its margin has `period`. */
 function endsOf({ before, model }: Extent, reach: number, unit: number, period: number) {

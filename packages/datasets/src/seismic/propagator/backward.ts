@@ -5,7 +5,7 @@ import { stresses, velocities } from './cell.ts';
 import type { TapePlan } from './checkpointing.ts';
 import { clearing, counting, drives, elasticFields, type Forward } from './forward.ts';
 import { lead, timeWeights } from './forward.ts';
-import { blockCells, type FieldName } from './grid.ts';
+import { type FieldName } from './grid.ts';
 import type { Mean } from './medium.ts';
 import { Driver, Listener, quantities } from './probes.ts';
 import { type Observer, Wavefield } from './wavefield.ts';
@@ -210,9 +210,8 @@ export class Backward {
 
   private image(): Kernel {
     const { size, origin } = this.forward.surroundings.grid;
-    const shape = [this.waves.shots, (size - 2 * origin) / blockCells, blockCells];
-    return kernel('image', shape, (shot, block, lane) => {
-      const place = block.mul(blockCells).add(lane).add(origin);
+    return kernel('image', [this.waves.shots, size - 2 * origin], (shot, cell) => {
+      const place = cell.add(origin);
       const adjoint: Fields = (name) => this.waves.field(name).at(shot, place);
       const increment: Fields = (name) =>
         this.tapes.get(name)?.at(...this.onTape(shot, place)) ?? constant(0);

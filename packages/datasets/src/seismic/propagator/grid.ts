@@ -36,8 +36,8 @@ export function stableStepSeconds(
   return spacingMetres / (highestVp * Math.SQRT2 * gain);
 }
 
-/** Cells of a row are updated in blocks of one cache line. */
-export const blockCells = 16;
+/** The grid is covered by blocks, each a cache line wide, and all in or all out of a layer's reach. */
+export const block = { rows: 4, columns: 16 };
 
 /** One axis of the grid, in cells: the model, with an absorbing layer before and after it. */
 export interface Extent {
@@ -53,6 +53,8 @@ export interface Grid {
   /** How many cells a derivative reaches to each side. */
   readonly reach: number;
   readonly freeSurface: boolean;
+  /** Of whole blocks. Those past the layer stay zero. */
+  readonly rows: number;
   /** From one row to the next. The cells between the rows stay zero, and serve both as a margin. */
   readonly pitch: number;
   /** Where the first cell is. There are margins of whole rows above it and below the last. */
@@ -72,9 +74,10 @@ export function gridOf(survey: ElasticSurvey): Grid {
   const z = extent(freeSurface ? 0 : boundaryCells, survey.rows);
   const x = extent(boundaryCells, survey.columns);
   const reach = order / 2;
-  const pitch = Math.ceil((x.all + reach) / blockCells) * blockCells;
+  const pitch = Math.ceil((x.all + reach) / block.columns) * block.columns;
+  const rows = Math.ceil(z.all / block.rows) * block.rows;
   const origin = reach * pitch;
-  return { z, x, order, reach, freeSurface, pitch, origin, size: z.all * pitch + 2 * origin };
+  return { z, x, order, reach, freeSurface, rows, pitch, origin, size: rows * pitch + 2 * origin };
 }
 
 /** The share of a whole cell that lies at this place: the free surface cuts its own nodes in half. */

@@ -1,10 +1,10 @@
 /** A batch of wavefields in memory, and the kernels that take them through half a time step. */
 import { type Buffer, buffer, type Expr, type Kernel, kernel, when } from '@siglab/compute';
-import { profileLength, stripsAcross } from './absorption.ts';
+import { cellOf, type GridPoint, profileLength, stripsAcross } from './absorption.ts';
 import { differentiated, type HalfStep } from './cell.ts';
 import {
   type Axis,
-  blockCells,
+  block,
   differenceWeights,
   type FieldName,
   type Grid,
@@ -82,13 +82,13 @@ export class Wavefield {
   /** `drives` add the sources that act on this half's fields. */
   advance(half: HalfStep, drives: readonly Kernel[], observe?: Observer): Kernel[] {
     const { grid } = this.surroundings;
-    const shape = [this.shots, grid.z.all, grid.pitch / blockCells, blockCells];
-    const update = kernel(half.name, shape, (shot, row, block, lane) => {
-      const [inZ, inX] = (['z', 'x'] as const).map((it) =>
-        stripsAcross(grid, it).contain(row, block),
-      );
+    const blocks = [grid.rows / block.rows, grid.pitch / block.columns];
+    const shape = [this.shots, ...blocks, block.rows, block.columns];
+    const update = kernel(half.name, shape, (shot, down, across, z, x) => {
+      const point = { block: { z: down, x: across }, within: { z, x } };
+      const [inZ, inX] = (['z', 'x'] as const).map((it) => stripsAcross(grid, it).contain(point));
       const zone = (condition: Expr, layers: Axis[]) =>
-        when(condition, () => this.solve(half, { shot, row, block, lane }, layers, observe));
+        when(condition, () => this.solve(half, shot, point, layers, observe));
       zone(inZ.not().and(inX.not()), []);
       zone(inZ.not().and(inX), ['x']);
       zone(inZ.and(inX.not()), ['z']);
@@ -100,12 +100,17 @@ export class Wavefield {
   }
 
   /** The equations at one point, which lies within reach of the layers across the given axes. */
-  private solve(half: HalfStep, point: GridPoint, layers: Axis[], observe?: Observer): void {
+  private solve(
+    half: HalfStep,
+    shot: Expr,
+    point: GridPoint,
+    layers: Axis[],
+    observe?: Observer,
+  ): void {
     const { grid, medium, profiles } = this.surroundings;
-    const { shot, row, block, lane } = point;
-    const column = block.mul(blockCells).add(lane);
-    const place = row.mul(grid.pitch).add(column).add(grid.origin);
-    const inStrip = (axis: Axis) => stripsAcross(grid, axis).placeOf(row, block).add(lane);
+    const cell = cellOf(point);
+    const place = cell.z.mul(grid.pitch).add(cell.x).add(grid.origin);
+    const inStrip = (axis: Axis) => stripsAcross(grid, axis).placeOf(point);
 
     const difference = (name: FieldName, axis: Axis, of: Buffer, at: Expr) => {
       const [step, back] = [axis === 'x' ? 1 : grid.pitch, staggers[name][axis]];
@@ -121,9 +126,7 @@ export class Wavefield {
     };
     const remember = (name: FieldName, axis: Axis, stagger: number, value: Expr) => {
       const [memory, at] = [this.field(`${name} ${axis}`), inStrip(axis)];
-      const [decay, gain] = [0, 1].map((it) =>
-        profiles[axis].at(stagger, it, axis === 'x' ? column : row),
-      );
+      const [decay, gain] = [0, 1].map((it) => profiles[axis].at(stagger, it, cell[axis]));
       const next = decay.mul(memory.at(shot, at)).add(gain.mul(value));
       memory.set([shot, at], next);
       return next;
@@ -175,11 +178,4 @@ export class Wavefield {
       }
     });
   }
-}
-
-interface GridPoint {
-  readonly shot: Expr;
-  readonly row: Expr;
-  readonly block: Expr;
-  readonly lane: Expr;
 }
