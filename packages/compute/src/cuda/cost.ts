@@ -1,86 +1,127 @@
-/** Estimates the cycles that a kernel takes in some shape. */
+/** Estimates the time that a kernel takes in some shape. */
 import { sizeOf } from '@siglab/core';
-import type { Outline } from './outline.ts';
+import { blockThreads, type GridShape, layoutOf, unrollingFor } from './layout.ts';
+import type { Outline, Stream } from './outline.ts';
 
-export const blockThreads = 256;
-const warpThreads = 32;
+const [warpThreads, processors] = [32, 132];
+/** Memory moves in lines of the first cache and in sectors of the second, of so many words. */
+const [lineWords, sectorWords] = [32, 8];
 
-export interface GridShape {
-  /** A thread's tile: how many points of each axis it computes. */
-  readonly spans: readonly number[];
-  /** How many threads of a block share the reductions of one tile. */
+/** Nanoseconds for each unit of work. They are fixed, or results would depend on the card. */
+const prices = {
+  launch: 900,
+  block: 30,
+  issue: 1.2,
+  firstCache: 4.5,
+  secondCache: 0.055,
+  wait: 160,
+  load: 6,
+  ownIssue: 1,
+  join: 4,
+  exchange: 20,
+  code: 0.3,
+  parts: 1500,
+  partial: 0.001,
+  overlap: 0.5,
+  operandRegisters: 1,
+};
+
+/** Some neighbouring threads: how many tiles of each axis they cover, and how many share each. */
+interface Team {
+  readonly tiles: readonly number[];
   readonly sharers: number;
-  /** A block's tiles are stacked this high along the axis of reuse, and otherwise lie in a row. */
-  readonly height: number;
-  /** Into how many partial results an earlier kernel should cut the reduction. */
-  readonly parts: number;
 }
 
-/** The tiles form rows, which the axes up to that of the stack count, and columns. */
-export function layoutOf({ extents, reuseAxis }: Outline, { spans, sharers, height }: GridShape) {
-  const counts = extents.map((extent, i) => extent / spans[i]);
-  const split = height > 1 ? reuseAxis + 1 : 0;
-  const [rows, columns] = [counts.slice(0, split), counts.slice(split)];
-  const width = blockThreads / sharers / height;
-  const across = Math.ceil(sizeOf(columns) / width);
-  return { rows, columns, width, across, blocks: across * Math.ceil(sizeOf(rows) / height) };
+/** The product of some sizes, over the axes along which a stream has such a stride. */
+function along({ strides }: Stream, sizes: readonly number[], least: number, most = least): number {
+  return sizes.reduce(
+    (all, it, i) => (strides[i] >= least && strides[i] <= most ? all * it : all),
+    1,
+  );
 }
 
-/** How far along each axis a run of tiles reaches. */
-function reach(counts: readonly number[], tiles: number): number[] {
-  return counts.map((count, i) => Math.min(count, Math.ceil(tiles / sizeOf(counts.slice(i + 1)))));
+/** A team's accesses to a stream fall in `runs` places, each of `length` neighbouring accesses. */
+function spreadOf(stream: Stream, { tiles, sharers }: Team) {
+  return {
+    runs: along(stream, tiles, 2) * (stream.termStride === 2 ? sharers : 1),
+    length: along(stream, tiles, 1) * (stream.termStride === 1 ? sharers : 1),
+  };
 }
 
-export function cyclesOf(outline: Outline, shape: GridShape): number {
-  const { spans, sharers, parts } = shape;
-  const { rows, columns, width, blocks: blocksEach } = layoutOf(outline, shape);
-  const covered = (tiles: number) => [
-    ...reach(rows, tiles / width),
-    ...reach(columns, Math.min(tiles, width)),
-  ];
-  const tilesEach = blockThreads / sharers;
-  const warpTiles = outline.byPoints
-    ? Math.min(warpThreads, tilesEach)
-    : Math.max(1, warpThreads / sharers);
-  const [inWarp, inBlock] = [covered(warpTiles), covered(tilesEach)];
-  const copies = sizeOf(spans);
-  let [issues, l1, l2, waits] = [20 + copies * Math.log2(sharers) * 3, 0, 0, 0];
+/** What one thread does, and what its warp and its block ask of the caches. */
+function workOf(outline: Outline, shape: GridShape) {
+  const { spans, sharers, height, parts } = shape;
+  const { rows, columns, width, blocks } = layoutOf(outline, shape);
+  const reach = (counts: number[], tiles: number) =>
+    counts.map((count, i) => Math.min(count, Math.ceil(tiles / sizeOf(counts.slice(i + 1)))));
+  const teamOf = (threads: number, sharers: number): Team => ({
+    tiles: [
+      ...reach(rows, threads / sharers / width),
+      ...reach(columns, Math.min(threads / sharers, width)),
+    ],
+    sharers,
+  });
+  const warpSharers = outline.byPoints
+    ? Math.ceil((warpThreads * sharers) / blockThreads)
+    : Math.min(warpThreads, sharers);
+  const [warp, block] = [teamOf(warpThreads, warpSharers), teamOf(blockThreads, sharers)];
+
+  const points = sizeOf(spans);
+  const work = { issues: 0, loads: 0, waits: 0, code: 0, operands: 0, lines: 0, words: 0 };
   for (const { terms, operations, streams } of outline.regions) {
     const run = streams.some((it) => it.termStride === 1) && terms >= 4 * sharers * parts ? 4 : 1;
-    const trips = Math.ceil(terms / parts / sharers / run);
-    let loads = 0;
-    for (const { strides, termStride, accesses, rows } of streams) {
-      const along = (sizes: readonly number[], kind: (s: number) => boolean) =>
-        sizeOf(sizes.filter((_, i) => kind(strides[i])));
-      const words = along(spans, (s) => s > 0) * (termStride ? run : 1);
-      const wide = Math.min(4, termStride === 1 ? run : along(spans, (s) => s === 1));
+    const passes = Math.ceil(terms / parts / sharers / run);
+    const unrolling = Math.min(passes, unrollingFor(points));
+    let [loads, operands] = [0, 0];
+    for (const stream of streams) {
+      const { strides, termStride, accesses, rows } = stream;
+      const words = along(stream, spans, 1, 2) * (termStride ? run : 1);
+      const wide = Math.min(4, termStride === 1 ? run : along(stream, spans, 1));
       const count = (words / wide) * (wide > 1 ? (accesses + 3 * rows) / 4 : accesses);
-      const sharing = warpThreads / warpTiles;
-      const near = along(inWarp, (s) => s === 1) * (termStride === 1 ? sharing : 1) * wide;
-      const lines =
-        along(inWarp, (s) => s > 1) * (termStride > 1 ? sharing : 1) * Math.ceil(near / 32);
+      const [inWarp, inBlock] = [spreadOf(stream, warp), spreadOf(stream, block)];
+      const lines = inWarp.runs * Math.ceil((inWarp.length * wide) / lineWords);
+      const stacked = height > 1 && strides[outline.reuseAxis] ? height : 1;
+      const length = Math.max(inBlock.length * wide, termStride === 1 ? 1 : sectorWords);
+      work.lines += passes * count * Math.max(wide, lines);
+      work.words += passes * (words / wide) * inBlock.runs * length * (1 + (rows - 1) / stacked);
       loads += count;
-      l1 += trips * count * Math.max(wide, lines);
-      const high = shape.height > 1 && strides[outline.reuseAxis] ? inBlock[outline.reuseAxis] : 1;
-      const run8 =
-        termStride === 1 ? 8 : along(inBlock, (s) => s === 1) * along(spans, (s) => s === 1);
-      l2 +=
-        (trips *
-          words *
-          along(inBlock, (s) => s > 0) *
-          (termStride ? sharers : 1) *
-          (1 + (rows - 1) / high) *
-          8) /
-        Math.min(8, run8);
+      operands += count * wide;
     }
-    issues += trips * (operations * copies * run + loads + 1);
-    waits += Math.ceil((trips * loads) / 16);
+    const issues = operations * points * run + loads;
+    work.issues += passes * issues;
+    work.loads += passes * loads;
+    work.waits += passes / unrolling;
+    work.code += unrolling * issues;
+    work.operands = Math.max(work.operands, unrolling * operands);
   }
-  const blocks = blocksEach * parts;
-  const rounds = Math.ceil(blocks / 132);
-  const resident = copies > 32 ? 2 : copies > 8 ? 3 : 6;
-  const busy = rounds * Math.max(issues * 2, l1 * 8, l2 / 10);
-  const waiting = Math.ceil(rounds / resident) * (waits * 300 + issues);
-  const joining = parts > 1 ? 3000 + (parts * sizeOf(outline.extents)) / 500 : 0;
-  return 1500 + Math.max(busy, waiting) + Math.min(busy, waiting) / 2 + joining;
+  return {
+    ...work,
+    points,
+    blocks: blocks * parts,
+    shuffles: points * Math.log2(warpSharers),
+    exchanges: sharers > warpSharers ? Math.ceil(points / 8) * (1 + sharers / warpSharers / 8) : 0,
+    partials: parts > 1 ? parts * sizeOf(outline.extents) : 0,
+  };
 }
+
+/** A processor is either busy or waiting for memory, and blocks that it holds at once hide the waits. */
+function timeOf(work: ReturnType<typeof workOf>): number {
+  const rounds = Math.ceil(work.blocks / processors);
+  const registers = 20 + work.points + prices.operandRegisters * 8 * Math.sqrt(work.operands);
+  const atOnce = Math.max(1, Math.min(8, Math.floor(256 / registers)));
+  const joining = prices.join * work.shuffles + prices.exchange * work.exchanges;
+  const busiest = Math.hypot(
+    prices.issue * work.issues,
+    prices.firstCache * work.lines,
+    prices.secondCache * work.words,
+  );
+  const busy = rounds * (prices.block + busiest + joining);
+  const waiting =
+    Math.ceil(rounds / atOnce) *
+    (prices.wait * work.waits + prices.load * work.loads + prices.ownIssue * work.issues);
+  const fixed = prices.launch + prices.code * work.code;
+  const finishing = work.partials > 0 ? prices.parts + prices.partial * work.partials : 0;
+  return fixed + Math.max(busy, waiting) + prices.overlap * Math.min(busy, waiting) + finishing;
+}
+
+export const nanosecondsOf = (outline: Outline, shape: GridShape) => timeOf(workOf(outline, shape));

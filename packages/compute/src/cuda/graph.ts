@@ -1,7 +1,7 @@
 /** Records launches as a CUDA graph, which one call then replays. */
 import koffi from 'koffi';
 import type { Gpu } from './driver.ts';
-import { blockThreads } from './cost.ts';
+import { blockThreads } from './layout.ts';
 
 export interface PlannedLaunch {
   readonly entry: string;

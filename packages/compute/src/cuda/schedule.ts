@@ -15,7 +15,7 @@ import {
   type Reduction,
 } from '../schedule/reductions.ts';
 import { soleReductionOf, splitReduction } from '../schedule/splitting.ts';
-import { blockThreads, layoutOf } from './cost.ts';
+import { blockThreads, layoutOf } from './layout.ts';
 import { outlineOf } from './outline.ts';
 import { chooseShape } from './shape.ts';
 

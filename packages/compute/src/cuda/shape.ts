@@ -1,6 +1,7 @@
 /** Chooses how a kernel is spread over a GPU's threads. */
 import { sizeOf } from '@siglab/core';
-import { blockThreads, cyclesOf, type GridShape, layoutOf } from './cost.ts';
+import { nanosecondsOf } from './cost.ts';
+import { blockThreads, type GridShape, layoutOf } from './layout.ts';
 import type { Outline } from './outline.ts';
 
 /** A larger tile would not fit the registers, or would take too long to compile. */
@@ -43,6 +44,6 @@ export function shapesOf(outline: Outline, parts: number): GridShape[] {
 export function chooseShape(outline: Outline, partCounts: readonly number[] = [1]): GridShape {
   return partCounts
     .flatMap((parts) => shapesOf(outline, parts))
-    .map((shape) => ({ shape, cycles: cyclesOf(outline, shape) }))
-    .reduce((a, b) => (b.cycles < a.cycles ? b : a)).shape;
+    .map((shape) => ({ shape, time: nanosecondsOf(outline, shape) }))
+    .reduce((a, b) => (b.time < a.time ? b : a)).shape;
 }

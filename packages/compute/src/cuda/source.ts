@@ -5,7 +5,7 @@ import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
 import { alignment } from '../schedule/memory.ts';
 import type { Launch, Routine } from './launches.ts';
-import { blockThreads } from './cost.ts';
+import { blockThreads, unrollingFor } from './layout.ts';
 
 const exchangeBytes = 32 * blockThreads;
 
@@ -60,7 +60,7 @@ function routineSource({ kernel, parameters }: Routine, name: string): string {
     acrossThreads({ combine, term: { type } }, array) {
       return `across<${sharerStride}, ${sharer.extent}, ${typeName({ type, width: 1 })}, join_${combine}>(${array})`;
     },
-    innerLoopHint: (sums) => `#pragma unroll ${sums > 16 ? 2 : sums > 4 ? 4 : 8}`,
+    innerLoopHint: (sums) => `#pragma unroll ${unrollingFor(sums)}`,
   });
   return [
     `__device__ __forceinline__ void ${name}(${['idx block', ...pointers].join(', ')}) {`,
