@@ -1,18 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { codeHash, sizeOf } from '@siglab/core';
 import { cached } from './cache.ts';
-import { cudaTarget } from './cuda/target.ts';
+import { targetFor } from './devices.ts';
 import { arrayTypes, type Buffer, type Storage, type Values } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 import { parametersOf } from './language/traversal.ts';
-import { nativeTarget } from './native/target.ts';
 import type { BuildOptions, Passes, Plan, Program, Target } from './program.ts';
-
-const targetFor = (options: BuildOptions): Target =>
-  options.device === 'cuda' ? cudaTarget() : nativeTarget(options);
-
-/** Throws a `BadInputError` that says what is missing, if kernels cannot run on the device. */
-export const checkDevice = (options: BuildOptions): void => void targetFor(options);
 
 /** A plan, and the names of its passes in order. */
 interface Prepared {

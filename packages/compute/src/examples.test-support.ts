@@ -7,6 +7,7 @@ export const targets = [
     name: `vectors of up to ${vectorBits} bits`,
     options: { vectorBits },
   })),
+  { name: 'WebAssembly', options: { device: 'portable' } },
   {
     name: 'CUDA',
     options: { device: 'cuda' },

@@ -1,14 +1,15 @@
-export { build, buildCached, checkDevice, namedPasses } from './build.ts';
+export { build, buildCached, namedPasses } from './build.ts';
+export { checkDevice, defaultDevice } from './devices.ts';
 export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';
 export * from './language/functions.ts';
 export { linear, stridesOf } from './language/indexing.ts';
 export { type Kernel, kernel, loop, maximum, minimum, sum, when } from './language/kernel.ts';
 export { constant, select } from './language/operators.ts';
-export type { BuildOptions, Passes, Program } from './program.ts';
+export type { BuildOptions, Device, Passes, Program } from './program.ts';
 export { compileModule } from './cuda/nvrtc.ts';
 export { planForCuda } from './cuda/target.ts';
 export { findGpu, gpuIsFull } from './cuda/driver.ts';
 export { serveBuildRequests } from './native/build-requests.ts';
 export { vectorBits } from './native/target.ts';
-export { spareThreads } from './native/spare-threads.ts';
+export { spareThreads } from './processor/spare-threads.ts';

@@ -17,9 +17,12 @@ export interface Program {
   dispose(): void;
 }
 
+/** The processor through its C compiler, the processor through WebAssembly, or an NVIDIA GPU. */
+export type Device = 'native' | 'portable' | 'cuda';
+
 export interface BuildOptions {
-  /** The processor, unless this says `cuda`. */
-  device?: 'native' | 'cuda';
+  /** `native` by default, or `portable` where there is no C compiler. */
+  device?: Device;
   /** All cores by default. The result does not depend on it. */
   threads?: number;
   /** The widest vectors to use, where the processor has them. */

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { BadInputError } from '@siglab/core';
 import { encodeSafetensors } from '@siglab/formats';
-import { backends, checkBackend, findGpu, vectorBits } from '@siglab/nn';
+import { backends, checkBackend, defaultBackend, findGpu, vectorBits } from '@siglab/nn';
 import {
   artifactNames,
   currentCode,
@@ -75,7 +75,7 @@ export const mostThreads = 256;
 /** A turn of the event loop at every step would slow a small network down. */
 const millisecondsBetweenTurns = 100;
 
-export function engineOf({ backend = 'native', threads = allottedCores() }: RunnerOptions) {
+export function engineOf({ backend = defaultBackend(), threads = allottedCores() }: RunnerOptions) {
   return {
     backend: choose('backend', backend, backends),
     threads: wholeNumber('The number of threads', threads, 1, mostThreads),

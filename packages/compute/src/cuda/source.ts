@@ -1,5 +1,5 @@
 /** Turns launches into the source of one CUDA module. */
-import { emitBody } from '../emit/body.ts';
+import { emitBody } from '../emit/c.ts';
 import { identifier, scalarTypes, typeName } from '../emit/syntax.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';

@@ -1,49 +1,36 @@
 import type { Storage } from '../language/buffer.ts';
 import { Expr } from '../language/expression.ts';
-import { axis, strideAlong, termsOf } from '../language/indexing.ts';
+import { axis, boundsOf, strideAlong, termsOf } from '../language/indexing.ts';
 import type { Statement, Write } from '../language/kernel.ts';
 import { constant } from '../language/operators.ts';
 import { substitution } from '../language/rewriting.ts';
 import { nodesOf, outerReductions, writesOf } from '../language/traversal.ts';
 import { combined, identityOf, partsOf, type Reduction } from '../schedule/reductions.ts';
-import { halves, literal, operation, splat, typeName, type Value } from './syntax.ts';
+import type { Element, Expressions, Notation, Offset, Value } from './notation.ts';
 
-/** What a target supplies to turn scheduled statements into a function of the C family. */
-export interface Dialect {
-  /** The name of each storage's pointer, and of each axis that the function's header defines. */
-  readonly names: ReadonlyMap<Storage | Expr, string>;
-  /** Combines each value of an array, in place, over the threads that share an axis of `names`. */
-  readonly acrossThreads?: (reduction: Reduction, array: string) => string;
-  /** Whether four float32 neighbours, where aligned, move as one of CUDA's `float4`. */
-  readonly hasQuads?: boolean;
-  /** A line to put before the innermost loop of this many reductions. */
-  readonly innerLoopHint?: (reductions: number) => string;
-}
-
-/** The statements as lines of C or CUDA. It makes no choice: the schedule has made them all. */
-export function emitBody(body: readonly Statement[], dialect: Dialect): string[] {
+/** Writes the statements in any notation. It makes no choice: the schedule has made them all. */
+export function writeBody(body: readonly Statement[], notation: Notation): void {
   const written = new Set(writesOf(body).map((write) => write.storage));
-  const writer = new BodyWriter(dialect, written);
-  writer.statements(body);
-  return writer.lines;
+  new BodyWriter(notation, written).statements(body);
 }
 
 const laneOf = (...nodes: Expr[]) =>
   nodes.flatMap((node) => node.axes).find((axis) => axis.form.op === 'lane');
 
 class BodyWriter {
-  readonly lines: string[] = [];
+  private readonly spell: Expressions;
   /** The variables in sight, by the expression or the text that they hold; one map a block. */
   private readonly blocks = [new Map<Expr | string, Value>()];
   private readonly kept = new Set<Expr>();
-  private variables = 0;
   /** Counts the places after which memory may hold something new: stores, and the starts of loops. */
   private changes = 0;
 
   constructor(
-    private readonly dialect: Dialect,
+    private readonly notation: Notation,
     private readonly written: ReadonlySet<Storage>,
-  ) {}
+  ) {
+    this.spell = notation.spell;
+  }
 
   statements(body: readonly Statement[]): void {
     for (const statement of body) {
@@ -60,33 +47,30 @@ class BodyWriter {
         this.loops([statement.counter], () => this.statements(statement.body));
       } else {
         const [condition] = this.values([statement.condition]);
-        this.block(`if (${condition.text})`, () => this.statements(statement.body));
+        this.notation.when(condition.text, () => this.block(() => this.statements(statement.body)));
       }
     }
   }
 
-  private line(text: string): void {
-    this.lines.push('  '.repeat(this.blocks.length) + text);
-  }
-
-  private block(head: string, write: () => void): void {
-    this.line(`${head} {`);
+  private block(write: () => void): void {
     this.blocks.push(new Map());
     write();
     this.blocks.pop();
-    this.line('}');
   }
 
-  private loops([counter, ...inner]: readonly Expr[], write: () => void, hint?: string): void {
+  private loops(
+    [counter, ...inner]: readonly Expr[],
+    write: () => void,
+    reductions?: number,
+  ): void {
     if (!counter) return write();
     if (counter.value !== undefined) return this.loops(inner, write);
-    if (hint && inner.length === 0) this.line(hint);
-    // Not `i`, since i32 and i64 name types.
-    const i = `n${this.variables++}`;
-    this.block(`for (idx ${i} = 0; ${i} < ${counter.extent}; ${i}++)`, () => {
-      this.remember(counter, { text: i, type: 'index', width: 1 });
-      this.loops(inner, write, hint);
-    });
+    const body = (text: string) =>
+      this.block(() => {
+        this.remember(counter, { text, type: 'index', width: 1 });
+        this.loops(inner, write, reductions);
+      });
+    this.notation.repeat(counter.extent, body, inner.length === 0 ? reductions : undefined);
   }
 
   private recall(key: Expr | string): Value | undefined {
@@ -98,10 +82,8 @@ class BodyWriter {
     return value;
   }
 
-  private declare(value: Value, type = typeName(value)): Value {
-    const name = `v${this.variables++}`;
-    this.line(`${type} ${name} = ${value.text};`);
-    return { ...value, text: name };
+  private declare(value: Value): Value {
+    return { ...value, text: this.notation.declare(value) };
   }
 
   private declareOnce(value: Value): Value {
@@ -121,20 +103,19 @@ class BodyWriter {
     const { form, type, args } = node;
     const lane = laneOf(node);
     const width = lane?.extent ?? 1;
-    if (form.op === 'constant') return { text: literal(form.value, type), type, width };
+    if (form.op === 'constant') return { text: this.spell.literal(form.value, type), type, width };
     if (form.op === 'axis') return { text: this.nameOf(node), type, width };
     const parts = partsOf(node);
     if (parts)
       return parts.over[0].form.op === 'lane' ? this.joinLanes(parts) : this.values([node])[0];
-    if (form.op === 'linear') return { text: `(${this.offset(node)})`, type, width };
+    if (form.op === 'linear') return { text: this.spell.offset(this.offset(node)), type, width };
     if (lane && (form.op === 'load' ? !isContiguous(args, lane) : args[0].type === 'index')) {
-      const elements = this.values(this.byLane(node, lane));
-      const text = `(${typeName({ type, width })}){${elements.map((it) => it.text).join(', ')}}`;
+      const text = this.spell.vector(this.values(this.byLane(node, lane)));
       return this.declareOnce({ text, type, width });
     }
     if (form.op === 'load') return this.load(form.storage, args, width);
     const operands = args.map((arg) => this.value(arg));
-    return this.declareOnce({ text: operation(node, operands, width), type, width });
+    return this.declareOnce({ text: this.spell.operation(node, operands, width), type, width });
   }
 
   /** The node at each lane. What was kept comes from its vector, since memory may have changed. */
@@ -145,67 +126,67 @@ class BodyWriter {
       for (const it of kept) {
         const vector = this.recall(it);
         if (vector)
-          this.remember(atLane(it), { ...vector, text: `${vector.text}[${i}]`, width: 1 });
+          this.remember(atLane(it), { ...vector, text: this.spell.lane(vector, i), width: 1 });
       }
       return atLane(node);
     });
   }
 
   private nameOf(key: Storage | Expr): string {
-    const name = this.dialect.names.get(key);
+    const name = this.notation.names.get(key);
     if (!name) throw new Error('A kernel uses an axis outside the loop or reduction that made it.');
     return name;
   }
 
   /** The offset of the first lane. */
-  private offset(index: Expr): string {
+  private offset(index: Expr): Offset {
     const { atoms, coefficients, constant } = termsOf(index);
-    const terms = atoms.flatMap((atom, i) => {
-      if (atom.form.op === 'lane') return [];
-      return [this.value(atom).text + (coefficients[i] === 1 ? '' : ` * ${coefficients[i]}`)];
-    });
-    return [...terms, constant].join(' + ');
+    const terms = atoms.flatMap((atom, i) =>
+      atom.form.op === 'lane' ? [] : { text: this.value(atom).text, coefficient: coefficients[i] },
+    );
+    return { terms, constant, lowest: boundsOf(index)[0] - constant };
   }
 
-  private element(storage: Storage, offset: Expr, width: number): string {
-    const element = `${this.nameOf(storage)}[${this.offset(offset)}]`;
-    return width === 1 ? element : `*(${typeName({ type: storage.type, width })} *)&${element}`;
+  private element(storage: Storage, offset: Expr): Element {
+    return { pointer: this.nameOf(storage), type: storage.type, offset: this.offset(offset) };
   }
 
   private load(storage: Storage, [offset, guard]: readonly Expr[], width: number): Value {
-    const { type } = storage;
+    const [{ type }, { quads }] = [storage, this.notation];
     const place = this.placeInQuad(storage, offset);
-    const guarded = (text: string, zero: string) =>
-      guard.value === undefined ? `${this.value(guard).text} ? ${text} : ${zero}` : text;
-    if (place !== undefined) {
-      const first = this.element(storage, offset.sub(place), 1);
-      const text = guarded(`*(float4 *)&${first}`, 'make_float4(0, 0, 0, 0)');
-      const key = this.written.has(storage) ? `${text} after ${this.changes}` : text;
-      const quad =
-        this.recall(key) ?? this.remember(key, this.declare({ text, type, width }, 'float4'));
-      return { text: `${quad.text}.${'xyzw'[place]}`, type, width };
+    const element = this.element(storage, offset.sub(place ?? 0));
+    const condition = guard.value === undefined ? this.value(guard).text : undefined;
+    if (quads && place !== undefined) {
+      const whole = quads.load(element, condition);
+      const key = this.written.has(storage) ? `${whole.key} after ${this.changes}` : whole.key;
+      const quad = this.recall(key) ?? this.remember(key, { text: whole.declare(), type, width });
+      return { text: quads.part(quad.text, place), type, width };
     }
-    const zero = splat(this.value(constant(0, type)), width);
-    const value = { text: guarded(this.element(storage, offset, width), zero), type, width };
+    const value = { text: this.spell.load(element, width), type, width };
+    if (condition) {
+      const zero = this.spell.splat(this.value(constant(0, type)), width);
+      value.text = this.spell.either(condition, value, zero);
+    }
     return this.written.has(storage) ? this.declare(value) : this.declareOnce(value);
   }
 
   /** Where an element lies among four aligned ones, if that is the same on every pass. */
   private placeInQuad(storage: Storage, offset: Expr): number | undefined {
-    return this.dialect.hasQuads && storage.type === 'float32' ? offset.mod(4).value : undefined;
+    return this.notation.quads && storage.type === 'float32' ? offset.mod(4).value : undefined;
   }
 
   /** Stores the first of the writes, or all four as a quad, and returns how many. */
   private store(writes: readonly Write[]): number {
     const [{ storage, offset }] = writes;
+    const spelt = (index: Expr) => this.spell.offset(this.offset(index));
     const follows = (write: Write, i: number) =>
-      write.storage === storage && this.offset(write.offset) === this.offset(offset.add(i));
+      write.storage === storage && spelt(write.offset) === spelt(offset.add(i));
     if (writes.length < 4 || this.placeInQuad(storage, offset) !== 0 || !writes.every(follows)) {
       this.storeOne(writes[0]);
       return 1;
     }
-    const values = writes.map((write) => this.value(write.value).text).join(', ');
-    this.line(`*(float4 *)&${this.element(storage, offset, 1)} = make_float4(${values});`);
+    const values = writes.map((write) => this.value(write.value).text);
+    this.notation.quads?.store(this.element(storage, offset), values);
     return 4;
   }
 
@@ -214,11 +195,15 @@ class BodyWriter {
     const result = this.value(value);
     if (!lane || strideAlong(offset, lane) === 1) {
       const width = lane?.extent ?? 1;
-      return this.line(`${this.element(storage, offset, width)} = ${splat(result, width)};`);
+      return this.notation.store(
+        this.element(storage, offset),
+        this.spell.splat(result, width),
+        width,
+      );
     }
     this.byLane(offset, lane).forEach((place, i) => {
-      const element = result.width === 1 ? result.text : `${result.text}[${i}]`;
-      this.line(`${this.element(storage, place, 1)} = ${element};`);
+      const element = result.width === 1 ? result.text : this.spell.lane(result, i);
+      this.notation.store(this.element(storage, place), element, 1);
     });
   }
 
@@ -235,7 +220,7 @@ class BodyWriter {
       );
     }
     for (const [over, group] of groups) {
-      if (this.dialect.names.has(over[0])) this.joinThreads(group);
+      if (this.notation.names.has(over[0])) this.joinThreads(group);
       else this.reduceInLoop(over, group);
     }
   }
@@ -243,12 +228,10 @@ class BodyWriter {
   private joinThreads(group: ReadonlyMap<Expr, Reduction>): void {
     const reductions = [...group.values()];
     const terms = this.values(reductions.map((parts) => parts.term));
-    const array = `v${this.variables++}`;
-    this.line(`${typeName(terms[0])} ${array}[] = {${terms.map((it) => it.text).join(', ')}};`);
-    this.line(`${this.dialect.acrossThreads?.(reductions[0], array)};`);
-    [...group.keys()].forEach((node, i) =>
-      this.remember(node, { ...terms[i], text: `${array}[${i}]` }),
-    );
+    const nodes = [...group.keys()];
+    this.notation
+      .acrossThreads?.(reductions[0], terms)
+      .forEach((text, i) => this.remember(nodes[i], { ...terms[i], text }));
   }
 
   private reduceInLoop(over: readonly Expr[], group: ReadonlyMap<Expr, Reduction>): void {
@@ -257,7 +240,7 @@ class BodyWriter {
     this.values(inner.filter((it) => !it.axes.some((axis) => over.includes(axis))));
     const members = [...group].map(([node, parts]) => {
       const width = laneOf(node)?.extent ?? 1;
-      const text = splat(this.value(identityOf(parts)), width);
+      const text = this.spell.splat(this.value(identityOf(parts)), width);
       return { node, parts, total: this.declare({ text, type: node.type, width }) };
     });
     const accumulate = () => {
@@ -270,22 +253,25 @@ class BodyWriter {
         members.forEach(({ parts, total }, i) => {
           if (round >= terms[i].length) return;
           const before = this.declare(total);
-          this.line(
-            `${total.text} = ${this.combine(parts, before, this.value(terms[i][round])).text};`,
-          );
+          const after = this.combine(parts, before, this.value(terms[i][round]));
+          this.notation.assign(total.text, after.text);
         });
       }
     };
-    this.loops(over, accumulate, this.dialect.innerLoopHint?.(members.length));
+    this.loops(over, accumulate, members.length);
     for (const { node, total } of members) this.remember(node, total);
   }
 
   private joinLanes(parts: Reduction): Value {
     const [over] = parts.over;
     const term = this.value(parts.term);
-    let value = this.declare({ ...term, text: splat(term, over.extent), width: over.extent });
+    let value = this.declare({
+      ...term,
+      text: this.spell.splat(term, over.extent),
+      width: over.extent,
+    });
     while (value.width > 1) {
-      const [low, high] = halves(value).map((half) => this.declare(half));
+      const [low, high] = this.spell.halves(value).map((half) => this.declare(half));
       value = this.combine(parts, low, high);
     }
     return value;

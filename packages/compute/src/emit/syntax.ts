@@ -1,12 +1,6 @@
 /** How values and operators are spelt in the C family, with GCC's and Clang's vector types. */
 import type { Expr, Type } from '../language/expression.ts';
-
-/** A piece of C that gives `width` lanes of a type. A condition is all ones or all zeros. */
-export interface Value {
-  readonly text: string;
-  readonly type: Type;
-  readonly width: number;
-}
+import type { Expressions, Offset, Value } from './notation.ts';
 
 export const scalarTypes = { f32: 'float', f64: 'double', i32: 'int', i64: 'long long' };
 
@@ -20,7 +14,31 @@ export function typeName({ type, width }: Pick<Value, 'type' | 'width'>): string
   return scalarNames[type] + (width === 1 ? '' : `x${width}`);
 }
 
-export function literal(value: number, type: Type): string {
+const sumOf = ({ terms, constant }: Offset) =>
+  [
+    ...terms.map(({ text, coefficient }) =>
+      coefficient === 1 ? text : `${text} * ${coefficient}`,
+    ),
+    constant,
+  ].join(' + ');
+
+export const cExpressions: Expressions = {
+  literal,
+  offset: (offset) => `(${sumOf(offset)})`,
+  operation,
+  splat,
+  vector: (lanes) =>
+    `(${typeName({ ...lanes[0], width: lanes.length })}){${lanes.map((it) => it.text).join(', ')}}`,
+  lane: (vector, lane) => `${vector.text}[${lane}]`,
+  halves,
+  load({ pointer, type, offset }, width) {
+    const element = `${pointer}[${sumOf(offset)}]`;
+    return width === 1 ? element : `*(${typeName({ type, width })} *)&${element}`;
+  },
+  either: (condition, ifTrue, ifFalse) => `${condition} ? ${ifTrue.text} : ${ifFalse}`,
+};
+
+function literal(value: number, type: Type): string {
   if (type === 'bool') return `(${-value})`;
   if (type === 'int32' || type === 'index') return `((${scalarNames[type]})${value})`;
   const digits = Number.isFinite(value)
@@ -29,13 +47,12 @@ export function literal(value: number, type: Type): string {
   return `((${scalarNames[type]})(${digits}))`;
 }
 
-export function splat(value: Value, width: number): string {
+function splat(value: Value, width: number): string {
   if (value.width === width) return value.text;
   return `(${value.text} - (${typeName({ type: value.type, width })}){0})`;
 }
 
-/** The low and the high half of a vector in a variable. */
-export function halves({ text, type, width }: Value): Value[] {
+function halves({ text, type, width }: Value): Value[] {
   const half = { type, width: width / 2 };
   const parts = width === 2 ? text : `((${typeName(half)} *)&${text})`;
   return [0, 1].map((i) => ({ ...half, text: `${parts}[${i}]` }));
@@ -57,7 +74,7 @@ const infix: Partial<Record<string, string>> = {
   equal: '==',
 };
 
-export function operation({ form, type }: Expr, operands: Value[], width: number): string {
+function operation({ form, type }: Expr, operands: Value[], width: number): string {
   const [a, b, c] = operands;
   const result = typeName({ type, width });
   if (form.op === 'select') return selection(a, b, c, width);

@@ -1,15 +1,9 @@
 /** Turns scheduled kernels into the source of one C library. */
-import { emitBody } from '../emit/body.ts';
+import { emitBody } from '../emit/c.ts';
 import { identifier, scalarTypes, typeName } from '../emit/syntax.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
-import type { Kernel } from '../language/kernel.ts';
-
-export interface Routine {
-  /** As `scheduleForProcessor` left it. */
-  readonly kernel: Kernel;
-  readonly parameters: readonly Storage[];
-}
+import type { Routine } from '../processor/dispatch.ts';
 
 function prelude(): string[] {
   const types = Object.entries(scalarTypes).flatMap(([name, type]) => [
@@ -49,7 +43,7 @@ function routineSource({ kernel, parameters }: Routine, name: string): string[] 
  * The only fixed C: threads take tasks from one list in order, and each task waits until the number
  * that it names have finished. The list is gone through in `rounds`, and a task does its calls
  * `repeats` times. Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold,
- * count as zero. `claim` asks for large pages. `dispatch.ts` fills in the tables.
+ * count as zero. `claim` asks for large pages. `processor/dispatch.ts` fills in the tables.
  */
 const dispatcher = `
 #include <pthread.h>

@@ -1,4 +1,5 @@
 import { BadInputError, digestOf, MissingDataError, sha256 } from '@siglab/core';
+import { defaultBackend } from '@siglab/nn';
 import { type Campaign, currentCode, type OmittedTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { mergeSettings } from '../settings.ts';
@@ -19,7 +20,7 @@ export interface CampaignPlan {
 export async function planCampaign(
   kind: Kind,
   studies: readonly Study[],
-  { backend = 'native', ...given }: SpecInput & { backend?: string },
+  { backend = defaultBackend(), ...given }: SpecInput & { backend?: string },
 ): Promise<CampaignPlan> {
   const { settings, ...parsed } = parseSpec(kind, given);
   const profile = choose('profile', parsed.profile ?? 'quick', profiles);

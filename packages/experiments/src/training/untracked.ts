@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Random } from '@siglab/core';
-import type { CompileOptions } from '@siglab/nn';
+import { type CompileOptions, defaultBackend } from '@siglab/nn';
 import type { TrainingContext } from './train.ts';
 
 const ignore = () => {};
@@ -9,7 +9,7 @@ const ignore = () => {};
 /** For training outside a study: nothing is logged or kept. */
 export function untrackedContext({
   seed = 0,
-  backend = 'native',
+  backend = defaultBackend(),
   threads = availableParallelism(),
 }: CompileOptions & { seed?: number } = {}): TrainingContext {
   return {

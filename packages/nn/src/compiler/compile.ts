@@ -1,6 +1,7 @@
-import { type BuildOptions, checkDevice } from '@siglab/compute';
+import type { BuildOptions } from '@siglab/compute';
 import type { NdArray } from '@siglab/core';
 import { tf } from '../tensorflow.ts';
+import { type Backend, checkBackend, compiles, defaultBackend } from './backends.ts';
 import { Unsupported } from './graph.ts';
 import { compiledRunner, eagerRunner, type FlatStep, type Runner } from './runners.ts';
 import { trace } from './tracing.ts';
@@ -18,16 +19,8 @@ export type Step<State, Inputs extends unknown[], Output> = (
   ...inputs: Inputs
 ) => { state?: State; output: Output };
 
-/** `eager` is stock TensorFlow.js: slow, and the oracle for the others. */
-export const backends = ['native', 'cuda', 'eager'] as const;
-export type Backend = (typeof backends)[number];
-
-/** Throws a `BadInputError` that says what is missing, if the backend cannot run here. */
-export function checkBackend(backend: Backend): void {
-  if (backend !== 'eager') checkDevice({ device: backend });
-}
-
 export interface CompileOptions {
+  /** `native` by default, or `portable` where there is no C compiler. */
   backend?: Backend;
   /** All cores by default. The result does not depend on it. */
   threads?: number;
@@ -56,7 +49,8 @@ export function compile<State, Inputs extends unknown[], Output>(
   options: CompileOptions & Pick<BuildOptions, 'vectorBits'> = {},
 ): CompiledStep<State, Inputs, Output> {
   const { layout: stateLayout, rebuild: rebuildState, leaves } = flattenArrays(initialState);
-  let backend = options.backend ?? 'native';
+  let backend = options.backend ?? defaultBackend();
+  if (backend === 'tensorflow') checkBackend(backend);
   /** One for each layout of the inputs. The state lives in the one that ran last. */
   const variants = new Map<string, { runner: Runner; rebuildOutput: Rebuild }>();
   let holder: Pick<Runner, 'getState' | 'setState'> = stateHolder(leaves);
@@ -73,7 +67,7 @@ export function compile<State, Inputs extends unknown[], Output>(
     };
     const rebuildOutput: Rebuild = (arrays) => rebuild(arrays);
     try {
-      if (backend !== 'eager') {
+      if (compiles(backend)) {
         const runner = compiledRunner(flatStep, holder.getState(), inputs.leaves, {
           ...options,
           device: backend,
@@ -85,7 +79,10 @@ export function compile<State, Inputs extends unknown[], Output>(
       console.warn(`This step runs uncompiled, and slowly, because it uses ${error.message}.`);
       backend = 'eager';
     }
-    return { runner: eagerRunner(flatStep), rebuildOutput };
+    return {
+      runner: eagerRunner(flatStep, backend === 'tensorflow' ? backend : undefined),
+      rebuildOutput,
+    };
   };
 
   const start = (given: unknown[]) => {

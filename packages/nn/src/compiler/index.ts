@@ -1,8 +1,6 @@
 export { findGpu, gpuIsFull, serveBuildRequests, vectorBits } from '@siglab/compute';
+export { type Backend, backends, checkBackend, defaultBackend, deviceOf } from './backends.ts';
 export {
-  type Backend,
-  backends,
-  checkBackend,
   compile,
   type CompiledStep,
   type CompileOptions,

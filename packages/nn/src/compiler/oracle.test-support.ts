@@ -10,6 +10,7 @@ export const targets = [
     name: `vectors of up to ${vectorBits} bits`,
     options: { backend: 'native', vectorBits },
   })),
+  { name: 'WebAssembly', options: { backend: 'portable' } },
   {
     name: 'CUDA',
     options: { backend: 'cuda' },

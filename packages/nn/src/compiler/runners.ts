@@ -21,8 +21,18 @@ export interface Runner {
   dispose(): void;
 }
 
-export function eagerRunner(step: FlatStep): Runner {
+/** On the TensorFlow.js backend of that name, or else the current one. */
+export function eagerRunner(step: FlatStep, backendName?: string): Runner {
   let state: tf.Tensor[] = [];
+  const tidy = (work: () => void) => {
+    const previous = backendName && tf.getBackend();
+    if (backendName) void tf.setBackend(backendName);
+    try {
+      tf.tidy(work);
+    } finally {
+      if (previous) void tf.setBackend(previous);
+    }
+  };
   const replaceState = (next: tf.Tensor[]) => {
     const previous = state;
     state = next.map((tensor) => tf.keep(tensor.clone()));
@@ -31,7 +41,7 @@ export function eagerRunner(step: FlatStep): Runner {
   return {
     start(inputs) {
       let outputs: NdArray[] = [];
-      tf.tidy(() => {
+      tidy(() => {
         const result = step(state, inputs.map(toTensor));
         outputs = result.outputs.map(toArray);
         replaceState(result.state);
@@ -39,7 +49,7 @@ export function eagerRunner(step: FlatStep): Runner {
       return () => outputs;
     },
     getState: () => state.map(toArray),
-    setState: (arrays) => tf.tidy(() => replaceState(arrays.map(toTensor))),
+    setState: (arrays) => tidy(() => replaceState(arrays.map(toTensor))),
     dispose: () => replaceState([]),
   };
 }

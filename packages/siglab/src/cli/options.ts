@@ -23,6 +23,6 @@ export const outputOptions = {
 } as const;
 
 export const engineOptions = {
-  backend: { ...text, describe: 'native (default), cuda, or eager: stock TensorFlow.js' },
+  backend: { ...text, describe: 'native (default), portable, cuda, tensorflow or eager' },
   threads: { ...number, describe: 'All cores by default. Results do not depend on it' },
 } as const;

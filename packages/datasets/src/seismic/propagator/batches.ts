@@ -1,6 +1,6 @@
 /** Compiles a survey's kernels, and loads its shots into them, a batch at a time. */
 import { availableParallelism } from 'node:os';
-import { type Buffer, buildCached, type Passes, type Program } from '@siglab/compute';
+import { type Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
 import { absorptionProfile } from './absorption.ts';
 import { checkModel, checkWavelets } from './checks.ts';
@@ -10,8 +10,8 @@ import { derivativeScale, forEachMean, longitudinalOf, type Medium, mediumOf } f
 import type { ElasticModel, Field } from './survey.ts';
 
 export interface EngineOptions {
-  /** `native` by default. */
-  readonly backend?: 'native' | 'cuda';
+  /** `native` by default, or `portable` where there is no C compiler. */
+  readonly backend?: Device;
   /** All cores by default. The result does not depend on it. */
   readonly threads?: number;
   /** What the shots that run at once may take, with their tapes and checkpoints. 2 GB by default. */

@@ -1,4 +1,4 @@
-/** Lays stages out as the tables of tasks and calls that the library's threads work through. */
+/** Lays stages out as the tables of tasks and calls that threads work through. */
 import { sizeOf } from '@siglab/core';
 import type { Storage } from '../language/buffer.ts';
 import type { Kernel } from '../language/kernel.ts';
@@ -12,10 +12,14 @@ import {
 } from '../language/traversal.ts';
 import { partsOf } from '../schedule/reductions.ts';
 import { groupSizeOf } from './examples.ts';
-import { scheduleForProcessor } from './schedule.ts';
-import type { Routine } from './source.ts';
+import { type Registers, scheduleForProcessor } from './schedule.ts';
 import type { Stage } from './stages.ts';
-import type { VectorUnit } from './vector-units.ts';
+
+export interface Routine {
+  /** As `scheduleForProcessor` left it. */
+  readonly kernel: Kernel;
+  readonly parameters: readonly Storage[];
+}
 
 export interface Dispatch {
   readonly routines: readonly Routine[];
@@ -49,7 +53,7 @@ function workOf({ axes, body }: Kernel): number {
 
 export function dispatchOf(
   passes: readonly (readonly Stage[])[],
-  unit: VectorUnit,
+  unit: Registers,
   threads: number,
 ): Dispatch {
   const routines: Routine[] = [];

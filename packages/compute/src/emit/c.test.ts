@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { buffer, exp, kernel, maximum, sum } from '../index.ts';
-import { emitBody } from './body.ts';
+import { emitBody } from './c.ts';
 
 test('a reduction that does not change inside another one runs before it, and not in it', () => {
   const [x, y] = [buffer([100]), buffer([])];

@@ -9,7 +9,12 @@ import { isReduction, nodesOf, rootsOf } from '../language/traversal.ts';
 import { simplified } from '../schedule/merging.ts';
 import { vectorised, vectorsCovering } from '../schedule/reductions.ts';
 import { chooseTiling } from '../schedule/tiling.ts';
-import type { VectorUnit } from './vector-units.ts';
+
+/** The width and the number of the vector registers. */
+export interface Registers {
+  readonly bits: number;
+  readonly registers: number;
+}
 
 /** Enough pieces of a kernel for any usual number of threads to share it evenly. */
 const enoughTasks = 64;
@@ -22,7 +27,7 @@ type Binding = readonly [Expr, Expr];
  */
 export function scheduleForProcessor(
   original: Kernel,
-  unit: VectorUnit,
+  unit: Registers,
   byExample: boolean,
 ): Kernel {
   const merged = simplified(original, byExample ? 1 : 0);
