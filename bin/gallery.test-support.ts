@@ -74,6 +74,9 @@ export default defineStudy({
     return { name: 'generated tones', digest: 'tones', vessels: 6 };
   },
   caption: (_, { vessels }) => `Split by vessel: ${vessels} vessels.`,
+  metricsOfData: () => ({
+    'recall.tug': { label: 'recall of tugs', better: 'higher', leastEffect: 0 },
+  }),
   items: ({ vessels }) => Array.from({ length: 2 * vessels }, (_, at) => ({ group: at % vessels })),
   async trial({ skill, snrDb }, context) {
     if (snrDb === undefined) {
@@ -81,6 +84,7 @@ export default defineStudy({
       for (const step of [1, 2, 3]) context.log(step, { misfit: 10 ** (-skill * step) });
       return {
         scoreDb: 20 * skill,
+        'recall.tug': 0.75,
         share: skill > 0.2 ? context.items.scored.length / 12 : undefined,
       };
     }
@@ -151,7 +155,7 @@ export default defineStudy({
       title: 'Cross-validated',
       seeds: 1,
       folds: 3,
-      metrics: ['scoreDb'],
+      metrics: ['scoreDb', 'recall.*'],
       rows: { plain: { settings: {} } },
       figures: [{ kind: 'confusion', title: 'Confusion', panels: panels('confusion') }],
     },

@@ -55,10 +55,13 @@ test("the launcher prints the package's version", () => {
 
 test('list names the tables and describes every setting', async () => {
   const { studies } = await newUser().json('list');
-  expect(studies.map(({ name, tables }) => [name, ...tables.map(({ id }) => id)])).toEqual([
-    ['radio', 'separation'],
-    ['digits', '1+9', '3+8', '4+7'],
-  ]);
+  const ids = Object.fromEntries(
+    studies.map(({ name, tables }) => [name, tables.map(({ id }) => id)]),
+  );
+  expect(ids).toMatchObject({
+    radio: expect.arrayContaining(['separation']),
+    digits: ['1+9', '3+8', '4+7'],
+  });
   const settings = studies.flatMap((study) => study.settings);
   expect(settings.filter(({ description }) => !description)).toEqual([]);
 });
@@ -172,7 +175,9 @@ describe.concurrent('bad input exits with 2 and one message', () => {
       fs.writeFileSync(join(folder, name), Buffer.from('1f8b0800', 'hex'));
     }
     await expectBadInput(user, 'reproduce', /t10k-.*data fetch mnist --force/);
-    expect((await user.json('data list')).dataSets).toMatchObject([{ state: 'damaged' }]);
+    expect((await user.json('data list')).dataSets).toContainEqual(
+      expect.objectContaining({ name: 'mnist', state: 'damaged' }),
+    );
   });
 });
 

@@ -1,3 +1,5 @@
+export { exportFormats, exportsOf } from './exports/files.ts';
+export { markdownText, toMarkdown } from './exports/tables.ts';
 export { drawPng } from './figures/draw.ts';
 export type { Picture, Plotted } from './figures/picture.ts';
 export { toDocument } from './json.ts';

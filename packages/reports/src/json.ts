@@ -1,4 +1,5 @@
 import { isSameMachineType, type Run } from '@siglab/tracking';
+import { evidenceOf } from './comparison-wording.ts';
 import { omissionOf } from './omissions.ts';
 import {
   distinct,
@@ -40,6 +41,7 @@ export function toDocument(results: Results) {
         data: dataNameOf(table),
         profile,
         ...claim,
+        evidence: evidenceOf(table, claim),
       })),
     ),
   };

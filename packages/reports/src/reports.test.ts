@@ -64,6 +64,9 @@ const table = {
   ],
 };
 const results = collectResults(store, {
+  kind: 'reproduce',
+  spec: {},
+  backend: 'native',
   status: 'finished',
   profile: 'quick',
   overrides: { a: 5 },
@@ -122,9 +125,12 @@ test('each seed is one curve, thinned, without its NaN', () => {
 });
 
 test('points land where their axes say, with Q upwards', () => {
-  const panel = page.slice(page.indexOf('class="panel"')).split('mark-symbol')[1].split('</g>')[0];
+  const panel = page
+    .slice(page.indexOf('<figcaption>Points'))
+    .split('mark-symbol')[1]
+    .split('</g>')[0];
   const places = [...panel.matchAll(/translate\((.*?)\)/g)].map(([, place]) => place);
-  expect(places).toEqual(['0,150', '75,75', '150,0']);
+  expect(places).toEqual(['0,240', '120,120', '240,0']);
 });
 
 test('images stand side by side with a gap', () => {

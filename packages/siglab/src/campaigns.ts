@@ -9,14 +9,22 @@ import {
   studies,
   type Study,
 } from '@siglab/experiments';
-import { collectResults, type Results, toDocument, toPage, toText } from '@siglab/reports';
+import {
+  collectResults,
+  failuresOf,
+  type Results,
+  toDocument,
+  toPage,
+  toText,
+} from '@siglab/reports';
 import { type Campaign, CampaignStore, RunStore } from '@siglab/tracking';
+import { checkSaving, type SaveOptions, saveResults } from './checks/saving.ts';
 import { loadStudy } from './own-studies/load.ts';
 
 /** A built-in study's name, the path of a study's file, or the study itself. */
 type Named = string | Study;
 
-export type CampaignOptions = SpecInput & RunOptions;
+export type CampaignOptions = SpecInput & RunOptions & SaveOptions;
 
 /** `report` is the page's path. */
 export type Reported = Results & { report: string };
@@ -51,7 +59,14 @@ export async function conduct(
   options: CampaignOptions = {},
 ): Promise<Reported> {
   const plan = await planCampaign(kind, await loadAll(chosen), options);
-  return draw(await runCampaign(plan, options), options.store);
+  const { save, force, store } = options;
+  if (save !== undefined) checkSaving(plan, save, force);
+  const results = await draw(await runCampaign(plan, options), store);
+  if (save === undefined) return results;
+  const isWhole = results.status === 'finished' && results.tables.flatMap(failuresOf).length === 0;
+  if (isWhole) saveResults(results, save);
+  else options.monitor?.notify(`${save} is not written, as not every trial has finished.`);
+  return results;
 }
 
 /** The trials that `conduct` would run, and their likely time. */

@@ -22,6 +22,7 @@ export {
   Predictor,
   radio,
   separateWithKnowledge,
+  ships,
   studies,
   type Study,
   train,
@@ -103,6 +104,7 @@ export { loadStudy } from './own-studies/load.ts';
 export { report } from './report.ts';
 export { run } from './run.ts';
 export { deleteRuns, findRun, findRuns, type RunFilter } from './runs.ts';
+export { type Classification, classify, type ClassifyOptions } from './tools/classify.ts';
 export { separateDigits, type SeparateDigitsOptions } from './tools/separate-digits.ts';
 export {
   type ElasticModel,

@@ -15,7 +15,7 @@ import {
 } from '@siglab/tracking';
 import { draw, type Reported } from './campaigns.ts';
 import { loadStudy } from './own-studies/load.ts';
-import { findCampaign, findRun } from './runs.ts';
+import { findCampaign, findRun, refuseShared } from './runs.ts';
 
 /** Draws a campaign again, by default the latest, or else draws the named runs side by side. */
 export async function report(
@@ -44,6 +44,7 @@ export async function report(
 }
 
 async function asCampaign(runs: Run[]): Promise<Campaign> {
+  runs.forEach(refuseShared);
   const loaded = await Promise.all(runs.map(async (run) => ({ run, study: await studyOf(run) })));
   // A study with added rows keeps the title and the metrics, and so shares a table with its origin.
   const groups = groupsOf(loaded, ({ study }) => digestOf([study.title, study.metrics]));

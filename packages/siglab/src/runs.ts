@@ -74,3 +74,9 @@ export function deleteRuns(
   for (const { id } of runs) store.delete(id);
   return { deleted: true, token };
 }
+
+/** A shared result has no scores, and no study of its name. */
+export function refuseShared({ id, sharedIn }: Run): void {
+  if (sharedIn === undefined) return;
+  throw new BadInputError(`Run ${id} is a result that trials share. Name one of those trials.`);
+}

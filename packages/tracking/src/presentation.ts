@@ -7,6 +7,8 @@ export const metricSchema = z.object({
   better: z.enum(['higher', 'lower']),
   /** The smallest difference that matters. */
   leastEffect: z.number().optional(),
+  /** It comes from a clock, so no second run gives the same value. */
+  timed: z.boolean().optional(),
   /** Two more values that a trial returns: the ends of its own 95% interval, as from counting errors. */
   bounds: z.tuple([z.string(), z.string()]).optional(),
 });

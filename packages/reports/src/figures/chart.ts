@@ -29,12 +29,13 @@ const config: Config = {
     labelFontSize: 12,
     titleFontSize: 13,
     titleFontWeight: 'normal',
+    titleLimit: 0,
     orient: 'top',
     columns: 3,
     labelLimit: 260,
     aria: false,
   },
-  title: { fontSize: 13, fontWeight: 'normal', subtitleFontSize: 11, subtitleColor: '#505050' },
+  title: { fontSize: 13, fontWeight: 'normal', limit: 460 },
   mark: { aria: false },
 };
 
@@ -58,7 +59,7 @@ export function plotSize(count: number) {
 /** A position along an axis. */
 export function along(field: string, title: string, log = false, scale: object = {}) {
   const own = log ? ({ type: 'log' } as const) : { zero: false };
-  const axis = log ? { format: '~g', labelOverlap: true } : {};
+  const axis = log ? { format: '.3~g', labelOverlap: true, tickCount: 4 } : {};
   return { field, title, type: 'quantitative', scale: { ...own, ...scale }, axis } as const;
 }
 

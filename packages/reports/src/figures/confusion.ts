@@ -1,4 +1,5 @@
 import type { Markup } from '../html.ts';
+import { distinct } from '../results.ts';
 import { drawChart } from './chart.ts';
 import type { PictureOf } from './picture.ts';
 
@@ -14,9 +15,10 @@ export function drawConfusion({ panels }: PictureOf<'confusion'>): Promise<Marku
       names,
     }) => {
       const order = Array.from({ length: classes }, (_, at) => names?.[at] ?? `${at}`);
-      const cells = order.flatMap((truth, row) => {
+      const cells = order.flatMap((name, row) => {
         const counts = [...values.subarray(row * classes, (row + 1) * classes)];
         const total = counts.reduce((sum, count) => sum + count) || 1;
+        const truth = `${name} (${Math.round((100 * counts[row]) / total)}%)`;
         return counts.map((count, at) => {
           const share = count / total;
           return {
@@ -37,7 +39,12 @@ export function drawConfusion({ panels }: PictureOf<'confusion'>): Promise<Marku
         height: side,
         encoding: {
           x: { field: 'predicted', title: 'predicted class', ...axis, axis: { labelAngle: -40 } },
-          y: { field: 'truth', title: 'true class', ...axis },
+          y: {
+            field: 'truth',
+            title: 'true class (recall)',
+            ...axis,
+            scale: { domain: distinct(cells.map(({ truth }) => truth)) },
+          },
         },
         layer: [
           {
@@ -61,7 +68,7 @@ export function drawConfusion({ panels }: PictureOf<'confusion'>): Promise<Marku
           {
             mark: 'text',
             encoding: {
-              text: { field: 'count', format: '~g' },
+              text: { field: 'count', format: '.6~g' },
               color: { field: 'ink', scale: null },
             },
           },

@@ -38,10 +38,9 @@ export async function drawHeat(picture: Heat): Promise<Markup[]> {
     const legend = {
       orient: 'right',
       titleOrient: 'right',
-      titleLimit: 0,
       gradientLength: Math.max(height, 80),
       gradientThickness: 10,
-      format: '~g',
+      format: '.5~g',
       tickCount: 5,
     } as const;
     const scale = {

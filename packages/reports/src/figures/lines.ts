@@ -64,7 +64,7 @@ function pointsOf({ label, array: { shape, values }, x, names }: Plotted, isOneO
 /** Where a long line is lowest and highest in each of its stretches, so that no peak is lost. */
 function extremesIn(samples: ArrayLike<number>): number[] {
   const size = Math.ceil(samples.length / mostBins);
-  const kept = new Set<number>();
+  const kept = new Set([0, samples.length - 1]);
   for (let start = 0; start < samples.length; start += size) {
     let [low, high] = [start, start];
     for (let at = start; at < Math.min(samples.length, start + size); at++) {

@@ -37,11 +37,19 @@ export function markLayers(marks: readonly Mark[] = [], colour = palette[1]) {
   if (points.length === 0) return rules;
   const names = distinct(points.map(({ name }) => name));
   const legend = names.some(Boolean)
-    ? { symbolFillColor: 'white', symbolStrokeColor: 'black' }
+    ? { symbolFillColor: 'white', symbolStrokeColor: 'black', symbolStrokeWidth: 1 }
     : null;
   const dots = {
     data: { values: points },
-    mark: { type: 'point', fill: 'white', stroke: 'black', strokeWidth: 0.8, size: 36, opacity: 1 },
+    mark: {
+      type: 'point',
+      filled: true,
+      fill: 'white',
+      stroke: 'black',
+      strokeWidth: 0.8,
+      size: 36,
+      opacity: 1,
+    },
     encoding: { x: at('x'), y: at('y'), shape: { ...byName(names, shapes), legend } },
   } as const;
   return [...rules, dots];

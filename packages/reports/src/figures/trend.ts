@@ -50,7 +50,7 @@ export async function drawTrend(
     data: { values },
     ...plotSize(1),
     encoding: {
-      x: places.length > 10 ? x : { ...x, axis: { values: places, format: '~g' } },
+      x: places.length > 10 ? x : { ...x, axis: { values: places, format: '.4~g' } },
       color: looks(palette),
     },
     layer: [

@@ -19,7 +19,6 @@ export async function toPage(store: RunStore, results: Results): Promise<string>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>siglab report: ${names.join(', ')}</title>
-        <link rel="icon" href="data:," />
         ${style}
       </head>
       <body>

@@ -110,7 +110,15 @@ async function runAndJudge(reference: Recorded, given: RunOptions) {
   const { report, ...results } = await draw(await runCampaign(plan, options), options.store);
   if (results.status === 'paused') options.monitor?.notify('The time limit was reached.');
   const { tables } = recordedSchema.parse(toDocument(results));
-  return { findings: compareResults(reference, tables), reports: [report] };
+  const findings = compareResults(reference, tables).map((finding) => {
+    const { missing } =
+      results.omitted?.find(({ study, id }) => study === finding.study && id === finding.table) ??
+      {};
+    return missing
+      ? { ...finding, message: `Skipped. ${missing.reason} ${missing.command ?? ''}`.trim() }
+      : finding;
+  });
+  return { findings, reports: [report] };
 }
 
 async function planAgain(

@@ -4,7 +4,7 @@ import { BadInputError } from '@siglab/core';
 import { choose } from '@siglab/experiments';
 import { summarise } from '@siglab/statistics';
 import { type Run, type RunStore, statusOfRun } from '@siglab/tracking';
-import { findRun } from '../runs.ts';
+import { findRun, refuseShared } from '../runs.ts';
 import {
   readResults,
   type Recorded,
@@ -68,6 +68,7 @@ export function asRecorded(run: Run): RecordedTrial {
 function ofRun(run: Run): Records {
   const { id, study, data, code, outcome } = run;
   const status = statusOfRun(run);
+  refuseShared(run);
   if (!outcome || status === 'interrupted') {
     throw new BadInputError(`Run ${id} is ${status}, so it has no result. Name a finished run.`);
   }

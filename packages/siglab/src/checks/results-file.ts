@@ -4,6 +4,7 @@ import { pairingOf } from '@siglab/reports';
 import type { Score } from '@siglab/statistics';
 import { machineSchema, metricSchema, splitSchema } from '@siglab/tracking';
 import { z } from 'zod';
+import { unpacked } from './packing.ts';
 
 const limitMegabytes = 200;
 
@@ -16,7 +17,7 @@ const score = z.union([
 ]);
 
 /** One that never ran has only a seed and a status. */
-const trialSchema = z.object({
+const trialSchema = z.looseObject({
   study: z.string().default(''),
   seed: z.int(),
   split: splitSchema.optional(),
@@ -28,17 +29,24 @@ const trialSchema = z.object({
 });
 export type RecordedTrial = z.infer<typeof trialSchema>;
 
-const rowSchema = z.object({
+const rowSchema = z.looseObject({
   name: z.string(),
-  metrics: z.record(z.string(), z.object({ mean: score, std: score, n: z.int().min(0) })),
+  series: z.string().optional(),
+  at: z.number().optional(),
+  published: z.record(z.string(), z.number()).optional(),
+  metrics: z.record(z.string(), z.looseObject({ mean: score, std: score, n: z.int().min(0) })),
   trials: z.array(trialSchema),
   failures: z.array(z.object({ seed: z.int(), status: z.string() })),
 });
 export type RecordedRow = z.infer<typeof rowSchema>;
 
-const tableSchema = z.object({
+const tableSchema = z.looseObject({
   study: z.string(),
   id: z.string(),
+  caption: z.string().optional(),
+  publishedIn: z.string().optional(),
+  axis: z.string().optional(),
+  repeats: z.string().optional(),
   data: z.string(),
   dataDigests: z.array(z.string()),
   metrics: z.record(z.string(), metricSchema),
@@ -47,16 +55,27 @@ const tableSchema = z.object({
 });
 export type RecordedTable = z.infer<typeof tableSchema>;
 
-/** What the checks need of the JSON that `reproduce`, `ablate`, `sweep` and `cv` print. */
-export const recordedSchema = z.object({
-  version: z.literal(1, 'This siglab reads version 1'),
+const claimSchema = z.looseObject({
+  study: z.string(),
+  table: z.string(),
+  statement: z.string(),
+  ours: z.boolean().optional(),
+  verdict: z.string(),
+  evidence: z.string().optional(),
+});
+
+/** What the checks and the docs need of the JSON that `reproduce`, `ablate`, `sweep` and `cv` print. */
+export const recordedSchema = z.looseObject({
+  version: z.literal([1, 2], 'This siglab reads versions 1 and 2'),
   kind: z.enum(['reproduce', 'ablate', 'sweep', 'cv']),
   studies: z.array(z.string()).min(1),
   spec: z.record(z.string(), z.unknown()),
   backend: z.string(),
   machine: machineSchema.optional(),
-  code: z.object({ hash: z.string() }).optional(),
+  code: z.looseObject({ hash: z.string() }).optional(),
   tables: z.array(tableSchema).min(1),
+  omitted: z.array(z.looseObject({ study: z.string(), id: z.string() })).default([]),
+  claims: z.array(claimSchema).default([]),
 });
 export type Recorded = z.infer<typeof recordedSchema>;
 
@@ -73,7 +92,7 @@ export function readResults(path: string): Recorded {
   const refusal = (reason: string) =>
     new BadInputError(
       `${path} is not a results file: ${reason}. ` +
-        'Write one with `siglab reproduce STUDY --json > FILE`.',
+        'Write one with `siglab reproduce STUDY --save FILE`.',
     );
   const bytes = readInputFile(path, limitMegabytes);
   // Windows PowerShell's `>` writes UTF-16.
@@ -84,7 +103,7 @@ export function readResults(path: string): Recorded {
   } catch {
     throw refusal('it is not whole JSON');
   }
-  const { data, error } = recordedSchema.safeParse(document);
+  const { data, error } = recordedSchema.safeParse(unpacked(document));
   if (data) return data;
   const [{ path: place, message }] = error.issues;
   throw refusal(`"${place.join('.')}" does not fit. ${message}`);

@@ -90,7 +90,9 @@ function planAgain(row: RowRecord, known: Study[]) {
     obstacle = { ...place, kind: 'status', message: 'No trial of this row has a result.' };
   }
   const { metrics: declared = {}, generated = false } = requests[0]?.plan.study ?? {};
-  return { ...row, trials, requests, obstacle, declared, generated };
+  const repeatable = Object.entries(row.metrics).filter(([name]) => !declared[name]?.timed);
+  const metrics = Object.fromEntries(repeatable);
+  return { ...row, metrics, trials, requests, obstacle, declared, generated };
 }
 
 function studyAmong(known: Study[], name: string): Study {

@@ -8,6 +8,8 @@ export const campaignOptions = {
   seeds: { ...number, describe: 'How many seeds each row is run with' },
   'dry-run': { ...flag, describe: 'Show the trials and their likely time, and stop' },
   'time-limit': { ...text, describe: 'Pause after this long, as in 90s, 45m or 1h30m' },
+  save: { ...text, describe: 'Write a results file, or add these tables to it' },
+  force: { ...flag, describe: 'With --save, replace what the file has' },
   ...executorOptions,
 } as const;
 

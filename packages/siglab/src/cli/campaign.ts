@@ -29,6 +29,7 @@ export async function runCampaignCommand(kind: Kind, flags: Flags): Promise<void
 
   const { report, ...results } = await supervise(async (watch) => {
     if (spec.profile === 'paper') {
+      watch.monitor.notify('Timing a few trials, to say how long all will take.');
       watch.monitor.notify(outlookOf(await preview(kind, studies, { ...options, ...watch })));
     }
     return conduct(kind, studies, { ...options, ...watch });

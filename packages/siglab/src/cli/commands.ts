@@ -45,6 +45,11 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .positional('study', { type: 'string', array: true, describe: 'All by default' })
           .options(studyOptions)
           .options(campaignOptions)
+          .option('also', {
+            ...text,
+            array: true,
+            describe: "A table besides the profile's; may be repeated",
+          })
           .example('$0 reproduce', 'Every study, quickly')
           .example('$0 reproduce digits --table 3+8 --profile standard', 'One table, in earnest'),
       async (flags) => (await import('./campaign.ts')).runCampaignCommand('reproduce', flags),

@@ -24,6 +24,8 @@ function outline(study: Study) {
   const tables = Object.entries(study.tables).map(([id, table]) => ({
     id,
     title: table.title,
+    includedIn: table.includedIn ?? Object.keys(study.profiles),
+    metrics: table.metrics ?? Object.keys(metrics),
     settings: table.settings,
     rows: Object.entries(table.rows).map(([row, details]) => ({ name: row, ...details })),
   }));
@@ -33,9 +35,12 @@ function outline(study: Study) {
 function toText(study: ReturnType<typeof outline>): string {
   const { name, title, metrics, profiles, tables, settings } = study;
   const sections = {
-    Tables: tables.flatMap(({ id, title, rows }) => [
+    Tables: tables.flatMap(({ id, title, includedIn, rows }) => [
       `${id}: ${title}`,
-      `    Rows: ${rows.map((row) => row.name).join(', ')}`,
+      ...(includedIn.length < profiles.length
+        ? [`    Without --table, runs in: ${includedIn.join(', ') || 'no profile'}`]
+        : []),
+      `    Rows: ${rows.map((row) => row.name).join(rows.some((row) => row.name.includes(',')) ? '; ' : ', ')}`,
     ]),
     Metrics: Object.entries(metrics).map(
       ([key, { label, better }]) => `${key}: ${label}; ${better} is better`,

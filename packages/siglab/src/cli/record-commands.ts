@@ -1,6 +1,6 @@
 // The commands that start from what is stored: runs, reports and results files.
 import { executorOptions } from './executor-options.ts';
-import { engineOptions, number, type Program, required, text } from './options.ts';
+import { engineOptions, number, outputOptions, type Program, required, text } from './options.ts';
 
 const filters = {
   study: { ...text, describe: 'Only this study' },
@@ -25,6 +25,17 @@ export function withRecordCommands(program: Program): Program {
         command
           .positional('id', { type: 'string', array: true, describe: 'A campaign, or runs' })
           .option('list', { type: 'boolean', describe: 'List the stored campaigns instead' })
+          .option('out', {
+            ...text,
+            describe: 'Export the page, tables and figures to this folder',
+          })
+          .option('format', {
+            ...text,
+            implies: 'out',
+            describe: 'Only these, of html,md,tex,csv,svg,png',
+          })
+          .option('force', outputOptions.force)
+          .example('$0 report --out paper --format tex,svg', 'Tables and figures for a paper')
           .example('$0 report', 'The latest reproduce, ablate, sweep or cv')
           .example('$0 report c7c728 09e1fa', 'Two runs, side by side'),
       async (flags) => (await import('./report.ts')).redraw(flags),

@@ -1,14 +1,30 @@
 import { aligned, toDocument, toText } from '@siglab/reports';
 import { CampaignStore } from '@siglab/tracking';
+import { exportReport } from '../export-report.ts';
 import { report } from '../report.ts';
 import { type OutputFlags, print } from './output.ts';
 
-export async function redraw(
-  flags: OutputFlags & { id?: string[]; list?: boolean },
-): Promise<void> {
+interface Flags extends OutputFlags {
+  id?: string[];
+  list?: boolean;
+  out?: string;
+  format?: string;
+  force?: boolean;
+}
+
+export async function redraw(flags: Flags): Promise<void> {
   if (flags.list) return listCampaigns(flags);
-  const { report: page, ...results } = await report(flags.id);
-  print(flags, { report: page, ...toDocument(results) }, `${toText(results)}\n\nReport: ${page}`);
+  const { out, format, force } = flags;
+  const results = await report(flags.id);
+  const formats = format?.split(',').map((name) => name.trim());
+  const outputs =
+    out === undefined ? undefined : await exportReport(results, { out, formats, force });
+  const text = outputs?.map((path) => `Wrote ${path}`).join('\n') ?? `${toText(results)}\n`;
+  print(
+    flags,
+    { report: results.report, outputs, ...toDocument(results) },
+    `${text}\nReport: ${results.report}`,
+  );
 }
 
 function listCampaigns(flags: OutputFlags): void {

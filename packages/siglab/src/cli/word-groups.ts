@@ -3,7 +3,7 @@ const assigning = ['--set', '--over', '--factor'];
 /** These take a name, too, which the assignments must stay with. */
 const naming = ['--variant', '--leave-out'];
 
-export const repeatable = [...assigning, ...naming, '--row', '--where'];
+export const repeatable = [...assigning, ...naming, '--also', '--row', '--where'];
 
 /**
  * Lets `--set a=1 b=2` take both settings, yet leave alone a study that is named after them. The

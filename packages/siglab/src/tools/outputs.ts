@@ -9,6 +9,8 @@ export interface Outputs {
   /** The files that it reads, which are never replaced. */
   inputs: readonly (string | undefined)[];
   force?: boolean;
+  /** The option that names them, for messages. `--out` by default. */
+  option?: string;
 }
 
 /**
@@ -47,9 +49,9 @@ export async function withOutputs<Result>(
 }
 
 /** Refuses outputs that cannot or must not be written. */
-export function checkOutputs({ paths, inputs, force }: Outputs): void {
+export function checkOutputs({ paths, inputs, force, option = '--out' }: Outputs): void {
   const read = inputs.flatMap((input) => (input && fs.existsSync(input) ? identityOf(input) : []));
-  const refusal = (reason: string) => new BadInputError(`${reason} another --out.`);
+  const refusal = (reason: string) => new BadInputError(`${reason} another ${option}.`);
   for (const path of paths) {
     const existing = nearestExisting(resolve(path));
     const isNew = existing !== resolve(path);
