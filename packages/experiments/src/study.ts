@@ -126,8 +126,6 @@ export interface Table<Config> extends Repeats {
   includedIn?: readonly Profile[];
   /** Which of the study's it shows. All by default. If any table chooses, a row may lack some. */
   metrics?: readonly string[];
-  /** Also shows the study's `dataMetrics`. */
-  withDataMetrics?: boolean;
   /** No seed changes a result, so it runs once and its claims need no test. */
   deterministic?: boolean;
   /** Accepts a class that is too rare to be in every fold, and says so. */
@@ -168,8 +166,6 @@ export interface Study<
   data(config: NoInfer<Config>): Data;
   /** What a table must say of its data, such as the unit of its split. Rows that differ say both. */
   caption?(config: NoInfer<Config>, data: NoInfer<Data>): string;
-  /** Metrics that only the data can name, such as each class's recall. */
-  dataMetrics?(data: NoInfer<Data>): Record<string, Metric>;
   /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */
@@ -184,6 +180,8 @@ export interface Study<
     parts?: NoInfer<Parts>,
   ): Promise<Partial<Record<NoInfer<MetricName>, number>>>;
   tables: Record<string, NoInfer<Table<Config>>>;
+  /** The tables that `addRows` adds to when it names none. All by default. */
+  tablesForRows?: readonly string[];
   /** Says when a trial is really a built-in study's, so that its stored runs are reused. */
   inherited?(config: NoInfer<Config>): { study: Study; config: Record<string, unknown> } | false;
   /** Where a user's own study came from. `loadStudy` fills it in. */

@@ -1,6 +1,6 @@
 import { digestOf } from '@siglab/core';
 import { summarise } from '@siglab/statistics';
-import { isGroup, RunStore } from '@siglab/tracking';
+import { identityOf, isGroup, type Run, RunStore } from '@siglab/tracking';
 import type { ExecutorOptions } from '../executors/executor.ts';
 import { engineOf } from '../runner.ts';
 import { probe } from './probe.ts';
@@ -42,14 +42,22 @@ export async function estimateTime(
 
   const estimate: Estimate = { seconds: 0, isLowerBound: false, basis: [] };
   const probed: Timing[] = [];
+  const shareOf = sharesOfCost();
   for (const row of rows) {
     const known = row.flatMap((request) => storedTiming(request) ?? []);
     const basis = known.length > 0 ? 'stored runs' : 'a short probe';
     if (!estimate.basis.includes(basis)) estimate.basis.push(basis);
     const wantsProbe = known.length === 0 && probed.length < mostProbes;
     for (const request of wantsProbe ? sample(row, probesWanted / rows.length) : []) {
-      const { seconds, isLowerBound } = await probe(request, { backend, threads, signal });
-      const timing = { seconds, steps: stepsOf(request.plan.config) };
+      // Only a seed other than 0 shows whether a shared result is the same for all seeds.
+      const { seconds, isLowerBound, shared } = await probe(
+        { ...request, seed: 1 },
+        { backend, threads, signal },
+      );
+      const timing = {
+        seconds: shared ? seconds * shareOf(shared, row) : seconds,
+        steps: stepsOf(request.plan.config),
+      };
       known.push(timing);
       probed.push(timing);
       estimate.isLowerBound ||= isLowerBound;
@@ -63,15 +71,26 @@ export async function estimateTime(
   return estimate;
 }
 
+/** What each trial of a row pays of a shared result. An earlier row may have paid for it all. */
+function sharesOfCost() {
+  const payers = new Map<string, SlotRequest[]>();
+  return (shared: Run, row: SlotRequest[]): number => {
+    const payer = payers.get(identityOf(shared)) ?? row;
+    payers.set(identityOf(shared), payer);
+    const copies = new Set(row.map(({ seed, split }) => digestOf([shared.seed && seed, split])));
+    return payer === row ? copies.size / row.length : 0;
+  };
+}
+
 function paceOf({ seconds, steps }: Timing): number {
   return seconds / steps;
 }
 
-/** A row of one name is taken to cost the same in all of its study's tables. */
+/** A row or series of one name is taken to cost the same in all of its study's tables. */
 function byRow(requests: SlotRequest[]): SlotRequest[][] {
   const rows = new Map<string, SlotRequest[]>();
   for (const request of requests) {
-    const key = JSON.stringify([request.plan.study.name, request.row]);
+    const key = JSON.stringify([request.plan.study.name, request.series ?? request.row]);
     const row = rows.get(key) ?? [];
     rows.set(key, row);
     row.push(request);

@@ -1,27 +1,33 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { RunStore } from '@siglab/tracking';
+import { type Run, RunStore } from '@siglab/tracking';
 import { withExecutor } from '../executors/executor.ts';
 import type { RunnerOptions, TrialRequest } from '../runner.ts';
 
 export interface Probed {
   seconds: number;
   isLowerBound: boolean;
+  /** The run of a result that trials share, if the time went on that. */
+  shared?: Run;
 }
 
 const [watchSeconds, mostSeconds] = [0.7, 20];
 
-/** Starts a trial in a store that is thrown away, and stops it once its pace of training is clear. */
+/** Starts a trial in a store that is thrown away, and stops it once its pace is clear. */
 export async function probe(request: TrialRequest, options: RunnerOptions): Promise<Probed> {
   const store = new RunStore(mkdtempSync(join(tmpdir(), 'siglab-probe-')));
   const enough = new AbortController();
   const stops = [enough.signal, AbortSignal.timeout(mostSeconds * 1000), options.signal];
   const signal = AbortSignal.any(stops.filter((one) => !!one));
   const paces = new Paces();
+  let lastTask = '';
   const progress = (task: string, done: number, total: number) => {
-    if (paces.note(task, done, total) >= watchSeconds && task === 'training') enough.abort();
+    lastTask = task;
+    if (paces.note(task, done, total) < watchSeconds) return;
+    if (task === 'training' || (paces.seconds ?? 0) > mostSeconds) enough.abort();
   };
+  const shared = () => [...store.runs()].find(({ sharedIn }) => sharedIn);
   const monitor = { started: () => ({ progress, ended() {} }), notify() {} };
   try {
     const [{ outcome }] = await withExecutor({ ...options, store, monitor, signal }, (executor) =>
@@ -30,10 +36,13 @@ export async function probe(request: TrialRequest, options: RunnerOptions): Prom
     return {
       seconds: paces.seconds ?? outcome?.seconds ?? 0,
       isLowerBound: outcome?.status !== 'finished',
+      shared: shared(),
     };
   } catch (error) {
     if (!signal.aborted || options.signal?.aborted) throw error;
-    return { seconds: paces.seconds ?? mostSeconds, isLowerBound: !enough.signal.aborted };
+    // Training is taken for a trial's last long task, unless it is shared.
+    const isWhole = enough.signal.aborted && lastTask === 'training' && !shared();
+    return { seconds: paces.seconds ?? mostSeconds, isLowerBound: !isWhole, shared: shared() };
   } finally {
     rmSync(store.home, { recursive: true, force: true, maxRetries: 3 });
   }

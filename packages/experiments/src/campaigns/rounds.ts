@@ -8,6 +8,7 @@ export interface Job {
   plan: Plan;
   table?: string;
   row: string;
+  series?: string;
   /** Only in a search. */
   point?: { name: string; settings: FlatSettings };
   slots: Slot[];
@@ -19,7 +20,7 @@ export type Scores = Record<string, number> | undefined;
 export type Perform = (job: Job) => Promise<Scores[]>;
 
 /** A trial for an executor, and the slot that its run belongs in. */
-export interface SlotRequest extends Pick<Job, 'plan' | 'row' | 'point'> {
+export interface SlotRequest extends Pick<Job, 'plan' | 'row' | 'series' | 'point'> {
   seed: number;
   split?: Split;
   label: string;
@@ -42,12 +43,12 @@ export function inRounds(runRound: RunRound): Perform {
     });
     return { requests, scores };
   };
-  return async ({ plan, table, row, point, slots }) => {
+  return async ({ plan, table, row, series, point, slots }) => {
     const { requests, scores } = (next ??= open());
     const first = requests.length;
     for (const slot of slots) {
       const label = [table, point?.name, row, placeOf(slot)].filter(Boolean).join(', ');
-      requests.push({ plan, row, point, seed: slot.seed, split: slot.split, label, slot });
+      requests.push({ plan, row, series, point, seed: slot.seed, split: slot.split, label, slot });
     }
     return (await scores).slice(first, first + slots.length);
   };

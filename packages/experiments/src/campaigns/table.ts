@@ -48,9 +48,6 @@ export async function planTable(asked: Brief): Promise<TablePlan> {
 
   const names = rows.map(({ name }) => name);
   const captions = plans.map(({ study, config, data }) => study.caption?.(config, data));
-  if (design.withDataMetrics) {
-    Object.assign(metrics, ...plans.map(({ data }) => study.dataMetrics?.(data)));
-  }
   const table: StoredTable = {
     ...namesOf(study),
     id: design.id,

@@ -14,7 +14,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 function run(trial, seeds, options, round) {
   const plan = {
-    study: { name: 'toy', metrics: {}, trial },
+    study: { name: 'toy', metrics: {}, tables: {}, trial },
     config: {},
     data: { name: 'none', digest: 'd' },
   };
