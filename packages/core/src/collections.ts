@@ -8,3 +8,10 @@ export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => un
   }
   return [...groups.values()];
 }
+
+/** What a map holds under a key. The first time, it is made and put there. */
+export function getOrMake<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const value = map.get(key) ?? make();
+  map.set(key, value);
+  return value;
+}

@@ -1,4 +1,12 @@
 export {
+  cancelSuccessively,
+  detectJointly,
+  filterParticles,
+  type KnownFrame,
+  processPerSurvivor,
+} from './radio/baselines.ts';
+export { receiveBlindly } from './radio/blind/receive.ts';
+export {
   bitErrorRate,
   constellations,
   decide,
@@ -36,3 +44,15 @@ export {
   threeHalvesSpectrum,
 } from './spectra/averages.ts';
 export { Framer } from './spectra/frames.ts';
+export { type Candidate, type Clues, cluesOf } from './ships/propeller/clues.ts';
+export { bladeCounts } from './ships/propeller/combs.ts';
+export { chancesOf, estimatePropeller, isNearShaftRate, type Propeller, type PropellerWeights } from './ships/propeller/estimate.ts';
+export type { EnvelopeSpectrum } from './ships/propeller/lines.ts';
+export {
+  continuationDefaults,
+  type ContinuationSettings,
+  separateByContinuation,
+} from './seismic/continuation/index.ts';
+export { fkDefaults, fkFilter, type FkSettings } from './seismic/fk-filter.ts';
+export { liveTraces, type VspGather, type Wavefields } from './seismic/gather.ts';
+export { medianDefaults, medianFilter, type MedianSettings } from './seismic/median-filter.ts';

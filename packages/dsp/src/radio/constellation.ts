@@ -18,6 +18,11 @@ export const constellations: Record<Modulation, Constellation> = {
   '64QAM': quadratureAmplitude(6),
 };
 
+/** The bits that one symbol of each of these carries. */
+export function bitsIn(sources: readonly Modulation[]): number {
+  return sources.reduce((sum, modulation) => sum + constellations[modulation].bitsPerSymbol, 0);
+}
+
 function gray(position: number): number {
   return position ^ (position >> 1);
 }

@@ -1,0 +1,180 @@
+import { bitsIn, type Modulation, modulations } from '../constellation.ts';
+import { detect } from '../detection/detect.ts';
+import { beam } from '../detection/selection.ts';
+import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseband.ts';
+import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
+import { longestPeriod, type Source } from '../model/source.ts';
+import { polish, simplest } from './growth.ts';
+import type { Outline } from './starts.ts';
+import { Trials } from './trials.ts';
+
+export interface Expectation extends Outline {
+  /** Left out, they are found. */
+  readonly modulations?: readonly [Modulation, Modulation];
+  /** Otherwise the answer is two sources, however badly they fit. */
+  readonly mayBeFewer: boolean;
+}
+
+export interface Acquisition {
+  readonly fit: Fit;
+  readonly isLocked: boolean;
+}
+
+interface Finding extends Acquisition {
+  readonly evidence: number;
+  /** The evidence by its stricter measure. */
+  readonly proof: number;
+  readonly length: number;
+  /** The residual's power over what the noise alone would leave. */
+  readonly excess: number;
+}
+
+const allPairs = modulations
+  .flatMap((one, at) => modulations.slice(at).map((other) => [one, other]))
+  .sort((a, b) => bitsIn(a) - bitsIn(b));
+
+/** In nats a sample: fits this close are the same one, found twice. */
+const sameLength = 0.01;
+/** In nats a sample. One 16QAM is exactly two QPSKs, so a second source must earn its place. */
+const secondSourceCost = 0.04;
+export const stats = { rounds: 0 };
+
+/**
+ * Finds the sources in a few hundred symbols, with nothing known of the channel. It stops at a fit that
+ * leaves only noise, or that it keeps finding, or after so many rounds. `hints` are tried first.
+ */
+export function acquire(
+  signal: Baseband,
+  expectation: Expectation,
+  rounds: number,
+  hints: Source[][] = [],
+): Acquisition | undefined {
+  const search = new Search(signal, expectation);
+  const capacity = capacityOf(signal, expectation);
+  const isFeasible = (pair: readonly Modulation[]) => bitsIn(pair) * Math.LN2 < capacity;
+  const pairs = expectation.modulations ? [expectation.modulations] : allPairs.filter(isFeasible);
+  // No receiver can lock beyond the channel's capacity, so a few rounds are as good as many.
+  const last = (pairs.some(isFeasible) ? rounds : Math.min(rounds, 4)) - 1;
+
+  if (hints.length > 0) search.weigh(search.trials.among(hints, 0, { offsets: true }));
+  for (let round = 0; round <= last && !search.isOver(round); round++) {
+    stats.rounds++;
+    if (round === 3 || round === 7 || (round === 0 && expectation.mayBeFewer)) search.peel(round, isFeasible);
+    for (const pair of pairs) {
+      if (search.isOver(round)) break;
+      const mustAnswer = round === last && !search.best && !expectation.mayBeFewer;
+      search.weigh(search.trials.round(pair, round, mustAnswer ? -Infinity : search.bar));
+    }
+  }
+  return search.best;
+}
+
+/** Shannon's, in nats a symbol. */
+function capacityOf(signal: Baseband, { periods, noisePower }: Outline): number {
+  const spectrum = powerSpectrum(signal.values, 32);
+  const total = spectrum.reduce((sum, power) => sum + Math.log(power / noisePower + 0.1), 0);
+  return (Math.max(...periods) * total) / spectrum.length;
+}
+
+class Search {
+  readonly trials: Trials;
+  best: Finding | undefined;
+  /** How many more times the best has been found. */
+  private confirmations = 0;
+  private readonly power: number;
+
+  constructor(
+    private readonly signal: Baseband,
+    private readonly expectation: Expectation,
+  ) {
+    this.trials = new Trials(signal, expectation);
+    this.power = meanPower(signal.values);
+  }
+
+  get bar(): number {
+    const { best } = this;
+    return best?.fit.sources.length === 2 ? best.evidence - 0.3 : -0.4;
+  }
+
+  isOver(round: number): boolean {
+    const { best, confirmations } = this;
+    if (!best) return false;
+    if (!best.isLocked) return round >= 10 && best.excess < 1;
+    if (best.excess < (best.proof > 1 ? 1.1 : 1.04) && best.proof > 0.5) return true;
+    if (best.excess < 1 && round >= 4) return true;
+    if (best.fit.sources.length === 2) return confirmations >= (best.excess < 1.15 ? 1 : 2);
+    // A second source so much weaker than the first would have been peeled off.
+    return round > 3 && best.fit.noisePower < 0.06 * this.power;
+  }
+
+  /** Keeps a fit if it is the best so far, and then sees whether other modulations suit it better. */
+  weigh(fit: Fit | undefined): void {
+    if (!fit || (fit.sources.length < 2 && !this.expectation.mayBeFewer)) return;
+    const found = this.judged(simplest(this.signal, fit, this.expectation));
+    const { best } = this;
+    const gain = best ? best.length - found.length : Infinity;
+    if (process.env.DBG) console.log('   fit ev', found.evidence.toFixed(2), 'excess', found.excess.toFixed(2), gain.toFixed(3), found.proof.toFixed(2), found.fit.sources.map(s=>[s.modulation, s.response.complexity, s.response.rollOff, s.phase.wander.value, Math.exp(s.level.values[0]).toFixed(2), (s.time.values[0]/2).toFixed(2), (s.phase.lastSlope/6.283).toFixed(4), s.time.lastSlope.toFixed(4)].join(' ')).join(' | '));
+    if (Math.abs(gain) < sameLength) this.confirmations++;
+    if (best && (found.isLocked === best.isLocked ? gain <= 0 : best.isLocked)) return;
+    this.best = found;
+    if (Math.abs(gain) < sameLength) return;
+    this.confirmations = 0;
+    if (found.isLocked && !this.expectation.modulations && fit.sources.length > 1) this.reconsider();
+  }
+
+  private judged(fit: Fit, signal = this.signal): Finding {
+    const evidence = evidenceOf(fit);
+    const excess = fit.noisePower / (this.expectation.noisePower + 3e-4 * this.power);
+    const length = descriptionLength(fit) + secondSourceCost * fit.sources.length;
+    // Sources with close delays make a signal more orderly than its spectrum shows, whatever their
+    // symbols. A search's own evidence allows for that.
+    const { sources, noisePower, residual, complexity } = fit;
+    const span = spanOf(residual);
+    const check = detect(signal, sources, { span, noisePower, anchored: true, guided: true, selection: beam(1) });
+    const symbols = (span.to - span.from) / longestPeriod(sources);
+    const proof = Math.min(evidence, (check.evidence - complexity) / symbols);
+    return { fit, evidence, proof, excess, length, isLocked: proof > (excess < 1.15 ? 0.05 : 0.4) };
+  }
+
+  private reconsider(): void {
+    const { best } = this;
+    for (const at of [0, 1]) {
+      for (const modulation of modulations) {
+        if (!best || this.best !== best) return;
+        const { sources } = best.fit;
+        if (sources[at].modulation === modulation) continue;
+        const guess = sources.with(at, { ...sources[at], modulation });
+        this.weigh(this.trials.among([guess, guess], best.evidence - 0.1));
+      }
+    }
+  }
+
+  /** Seeks one source alone, which succeeds if any other is far weaker, and then one in the rest. */
+  peel(round: number, isFeasible: (alone: Modulation[]) => boolean): void {
+    const { signal, expectation } = this;
+    const given = expectation.modulations;
+    const strongest = (samples: Baseband, outline: Outline, candidates: readonly Modulation[]) => {
+      const trials = new Trials(samples, outline);
+      return [...new Set(candidates)]
+        .filter((modulation) => isFeasible([modulation]))
+        .flatMap((modulation) => trials.round([modulation], round, 0) ?? [])
+        .map((fit) => this.judged(fit, samples))
+        .filter(({ isLocked }) => isLocked)
+        .sort((a, b) => a.length - b.length)
+        .at(0);
+    };
+
+    // The other source is noise to a search for one alone.
+    const hazy = { ...expectation, noisePower: expectation.noisePower + (round > 0 ? 0.08 * this.power : 0) };
+    const first = strongest(signal, hazy, given && !expectation.mayBeFewer ? given : modulations);
+    this.weigh(first?.fit);
+    if (!first || first.excess < 1.5) return;
+    const [{ modulation }] = first.fit.sources;
+    if (given && !given.includes(modulation)) return;
+    const others = given?.toSpliced(given.indexOf(modulation), 1) ?? modulations;
+    const second = strongest(first.fit.residual, expectation, others);
+    if (!second) return;
+    const both = fitOf(signal, [...first.fit.sources, ...second.fit.sources]);
+    this.weigh(polish(signal, both));
+  }
+}

@@ -1,0 +1,86 @@
+import { Resampler } from '../../spectra/resampler.ts';
+import { shiftFrequency } from '../model/baseband.ts';
+
+/** The share of a receiver's band that reaches it unchanged. */
+const passband = 0.75;
+
+/** The share of a capture's white noise that reaches a receiver with one sample for every `step`. */
+export const passedNoise = (step: number) => (step === 1 ? 1 : 0.945 / Math.max(step, 1));
+
+/** Changes the rate of a complex stream, [samples, 2], to one sample for every `step`. */
+export class ComplexResampler {
+  private readonly parts: Resampler[];
+
+  constructor(step: number) {
+    this.parts = [0, 1].map(() => new Resampler({ fromHz: step, toHz: 1, passband }));
+  }
+
+  push(block: Float32Array | Float64Array): Float64Array {
+    const real = new Float32Array(block.length / 2);
+    return interleaved(
+      this.parts.map((resampler, part) => {
+        for (let n = 0; n < real.length; n++) real[n] = block[2 * n + part];
+        return resampler.push(real);
+      }),
+    );
+  }
+
+  finish(): Float64Array {
+    return interleaved(this.parts.map((resampler) => resampler.finish()));
+  }
+}
+
+function interleaved([i, q]: Float32Array[]): Float64Array {
+  const values = new Float64Array(2 * i.length);
+  for (let n = 0; n < i.length; n++) {
+    values[2 * n] = i[n];
+    values[2 * n + 1] = q[n];
+  }
+  return values;
+}
+
+export function joined(blocks: readonly Float64Array[]): Float64Array {
+  const values = new Float64Array(blocks.reduce((sum, { length }) => sum + length, 0));
+  blocks.reduce((at, block) => (values.set(block, at), at + block.length), 0);
+  return values;
+}
+
+/** What a cheap receiver adds to its samples y: a complex constant, and a complex multiple of ȳ. */
+export interface Flaws {
+  readonly offset: readonly number[];
+  readonly image: readonly number[];
+}
+
+export const flawless: Flaws = { offset: [0, 0], image: [0, 0] };
+
+export interface Tuning extends Flaws {
+  /** The frequency that becomes zero, in cycles a sample of the capture. */
+  readonly centre: number;
+  /** The capture's samples in one of the receiver's. */
+  readonly step: number;
+}
+
+/** A capture as a receiver takes it: mended, moved to zero and resampled. Blocks are [samples, 2]. */
+export function* tuned(blocks: Iterable<Float32Array>, tuning: Tuning): Generator<Float64Array> {
+  const resampler = new ComplexResampler(tuning.step);
+  let cycles = 0;
+  for (const block of blocks) {
+    const values = mended(block, tuning);
+    shiftFrequency(values, -tuning.centre, cycles);
+    cycles = (cycles - (tuning.centre * block.length) / 2) % 1;
+    yield resampler.push(values);
+  }
+  yield resampler.finish();
+}
+
+function mended(block: Float32Array, { offset, image }: Flaws): Float32Array {
+  const [[offsetRe, offsetIm], [imageRe, imageIm]] = [offset, image];
+  const values = new Float32Array(block.length);
+  for (let at = 0; at < block.length; at += 2) {
+    const i = block[at] - offsetRe;
+    const q = block[at + 1] - offsetIm;
+    values[at] = i - imageRe * i - imageIm * q;
+    values[at + 1] = q - imageIm * i + imageRe * q;
+  }
+  return values;
+}

@@ -1,0 +1,79 @@
+import { constellations } from '../constellation.ts';
+import { type Baseband, meanPower, spanOf } from './baseband.ts';
+import { type Fit, fitOf, pulseEnergy } from './fit.ts';
+import { bitsOf, type Columns, correlate, periodOf, silent, type Source, toleranceOf } from './source.ts';
+import { type Readings, smoothed, still, type Wander } from './track.ts';
+
+/** From a good oscillator to a satellite's Doppler shift and a poor one's phase noise. */
+const phaseWanders: Wander[] = [
+  still,
+  { value: 1e-5, slope: 1e-9 },
+  { value: 1e-4, slope: 1e-8 },
+  { value: 2e-5, slope: 1e-6 },
+  { value: 7e-4, slope: 1e-6 },
+  { value: 5e-3, slope: 1e-5 },
+];
+const levelWanders: Wander[] = [still, { value: 3e-6, slope: 0 }, { value: 1e-4, slope: 0 }];
+const timeWanders: Wander[] = [still, { value: 2e-5, slope: 1e-10 }];
+
+/**
+ * One Gauss-Newton step on every source's time, phase and level, with the symbols held. Different
+ * symbols' errors are all but independent, so each gives its own reading, and a smoother joins them.
+ * If the sources are steady, nothing drifts and the symbol rates are all but fixed.
+ */
+export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
+  // The share by which a symbol rate may be out. A dense mixture cannot have locked if it is far out.
+  const clockDoubt = isSteady ? 2e-5 : 0.2 * toleranceOf(bitsOf(fit.sources));
+  const allowed = (wanders: Wander[]) => (isSteady ? [still] : wanders);
+  const slope = { ...fit.residual, values: derivative(fit.residual.values) };
+  let complexity = 0;
+  const sources = fit.sources.map((source, at): Source => {
+    const readings = readingsOf(source, fit.columns[at], fit, slope);
+    const time = smoothed(source.time, readings.time, allowed(timeWanders), clockDoubt * periodOf(source));
+    const phase = smoothed(source.phase, readings.phase, allowed(phaseWanders), 0.02);
+    const level = smoothed(source.level, readings.level, allowed(levelWanders), 0);
+    complexity += time.complexity + phase.complexity + level.complexity;
+    return { ...source, time: time.track, phase: phase.track, level: level.track };
+  });
+  return fitOf(signal, sources, complexity);
+}
+
+function readingsOf(source: Source, columns: Columns, fit: Fit, slope: Baseband) {
+  const { symbols } = source;
+  const { points } = constellations[source.modulation];
+  const { from, to } = spanOf(fit.residual);
+  const matched = correlate(columns, fit.residual);
+  const matchedSlope = correlate(columns, slope);
+  const energy = pulseEnergy(source, columns);
+  const pulse = columns.values.subarray(0, 2 * columns.width);
+  const curvature = meanPower(derivative(pulse)) / meanPower(pulse);
+  const blank = (precisions = new Float64Array(symbols.length)) =>
+    ({ errors: new Float64Array(symbols.length), precisions }) satisfies Readings;
+  const [time, phase] = [blank(), blank()];
+  const level = blank(phase.precisions);
+  for (let k = 0; k < symbols.length; k++) {
+    const at = source.time.values[k];
+    if (symbols[k] === silent || at < from || at >= to) continue;
+    const re = points[2 * symbols[k]];
+    const im = points[2 * symbols[k] + 1];
+    const power = (re * re + im * im) * energy * Math.exp(2 * source.level.values[k]);
+    level.errors[k] = (re * matched[2 * k] + im * matched[2 * k + 1]) / power;
+    phase.errors[k] = (re * matched[2 * k + 1] - im * matched[2 * k]) / power;
+    time.errors[k] = (re * matchedSlope[2 * k] + im * matchedSlope[2 * k + 1]) / (power * curvature);
+    phase.precisions[k] = (2 * power) / fit.noisePower;
+    time.precisions[k] = phase.precisions[k] * curvature;
+  }
+  return { time, phase, level };
+}
+
+/** Central differences of the sixth order. */
+function derivative(values: Float64Array): Float64Array {
+  const slopes = new Float64Array(values.length);
+  for (let at = 6; at < values.length - 6; at++) {
+    slopes[at] =
+      (3 / 4) * (values[at + 2] - values[at - 2]) -
+      (3 / 20) * (values[at + 4] - values[at - 4]) +
+      (1 / 60) * (values[at + 6] - values[at - 6]);
+  }
+  return slopes;
+}

@@ -1,0 +1,193 @@
+import { acquire, type Expectation } from '../blind/acquire.ts';
+import type { Modulation } from '../constellation.ts';
+import { type Baseband, meanPower, powerSpectrum, reversed, type Span, spanOf, within } from '../model/baseband.ts';
+import { extentOf, type Fit, fitOf } from '../model/fit.ts';
+import { longestPeriod, mirrored, over, periodOf, type Source } from '../model/source.ts';
+import { shifted } from '../model/track.ts';
+import { follow, mirroredPiece, type Piece } from './follow.ts';
+import { type Delivery, Identities } from './identities.ts';
+import { Tape } from './tape.ts';
+
+/** What the receiver made of a span. Blocks follow each other without gaps. */
+export interface Block {
+  readonly span: Span;
+  readonly state: 'locked' | 'unlocked' | 'noise';
+  readonly deliveries: readonly Delivery[];
+  /** What is left without the sources, in one sample. */
+  readonly noisePower?: number;
+}
+
+export interface StreamExpectation extends Pick<Expectation, 'modulations' | 'rollOff' | 'noisePower'> {
+  /** What the sources' samples a symbol may be, the likeliest first: one value for both, or one each. */
+  readonly periodChoices: readonly (readonly number[])[];
+}
+
+const windowSymbols = 256;
+/** A lock needs this many symbols. */
+export const fewestSymbols = 64;
+/** A lock is followed this far back over what would not lock by itself. */
+const historySymbols = 32_768;
+/** A new lock is followed this far into the last one, to find whether it carries that on. */
+const seamSymbols = 40;
+/** Either carrier is sought this far from the centre, in cycles a symbol. */
+export const offsetRange = 0.3;
+
+/** Separates a stream of any length, in blocks of [samples, 2], in a fixed amount of memory. */
+export function receiveStream(blocks: Iterable<Float64Array>, expectation: StreamExpectation): Iterable<Block> {
+  return new StreamReceiver(new Tape(blocks), expectation).blocks();
+}
+
+class StreamReceiver {
+  private readonly period: number;
+  private readonly identities: Identities;
+  /** Blocks have been given up to this time. */
+  private done = 0;
+  /** The spans since then that hold a signal. */
+  private busy: Span[] = [];
+  /** The latest pair in lock. */
+  private pair: readonly Source[] | undefined;
+  /** Attempts since the last lock. */
+  private failures = 0;
+  /** In blocks: how long a lone source is followed before what it leaves is searched again. */
+  private patience = 4;
+
+  constructor(
+    private readonly tape: Tape,
+    private readonly expectation: StreamExpectation,
+  ) {
+    this.period = Math.max(...expectation.periodChoices[0]);
+    this.identities = new Identities(expectation.modulations);
+  }
+
+  *blocks(): Generator<Block> {
+    const length = windowSymbols * this.period;
+    let [cursor, nextAttempt, lastPower] = [0, 0, 0];
+    for (let isLast = false; !isLast; ) {
+      // The last window takes in what would be too short for another.
+      const far = this.tape.reach(cursor + 1.25 * length);
+      isLast = far < cursor + 1.25 * length;
+      const window = this.tape.read({ from: cursor, to: isLast ? far : cursor + length });
+      if (window.values.length < 2 * fewestSymbols * this.period) break;
+      const noisePower = this.noiseIn(window);
+      const power = noisePower && meanPower(window.values);
+      if (noisePower) this.busy.push(spanOf(window));
+
+      const hasChanged = Math.abs(Math.log(power / lastPower)) > 0.35;
+      if (noisePower && (cursor >= nextAttempt || hasChanged)) {
+        const lock = this.lockOn(window, noisePower, isLast && this.done === 0);
+        const before = this.done;
+        if (lock) yield* this.along(lock);
+        if (this.done > Math.max(before, cursor + length / 4)) {
+          [cursor, nextAttempt, this.failures, isLast] = [this.done, 0, 0, false];
+          continue;
+        }
+        // Attempts thin out, since a later lock recovers what they skip.
+        nextAttempt = cursor + Math.min(length * 2 ** (this.failures++ / 2 - 1), historySymbols * this.period);
+        lastPower = power;
+      }
+      cursor += length / 2;
+      const oldest = cursor - historySymbols * this.period;
+      if (oldest > this.done + 16 * length) yield* this.outOfLock(oldest);
+    }
+    yield* this.outOfLock(this.tape.reach(Infinity));
+  }
+
+  /** The noise in a window that holds a signal. The quiet edges of its spectrum bound it. */
+  private noiseIn({ values }: Baseband): number | undefined {
+    const { noisePower } = this.expectation;
+    const spectrum = powerSpectrum(values, 32);
+    const mean = (bins: Float64Array) => bins.reduce((sum, power) => sum + power) / bins.length;
+    const centre = (mean(spectrum.subarray(0, 6)) + mean(spectrum.subarray(27))) / 2;
+    const edges = mean(spectrum.subarray(12, 21));
+    return centre > 2.5 * edges ? Math.min(noisePower, 1.6 * edges) : undefined;
+  }
+
+  private lockOn(window: Baseband, noisePower: number, isOnlyChance: boolean): Fit | undefined {
+    const { failures, pair, expectation } = this;
+    const isThorough = isOnlyChance || [2, 5, 9].includes(failures);
+    const { from, to } = spanOf(window);
+    // A burst may be shorter than a window.
+    const signal = failures % 3 === 1 && !isThorough ? within(window, { from, to: (from + to) / 2 }) : window;
+    const modulations = expectation.modulations ?? (failures < 2 ? modulationsOf(pair) : undefined);
+    const rounds = isThorough ? (modulations ? 64 : 16) : 6;
+    const choices = isOnlyChance ? expectation.periodChoices : [expectation.periodChoices[failures % expectation.periodChoices.length]];
+    for (const periods of choices) {
+      const wanted = { ...expectation, modulations, periods, noisePower, offsetRange, mayBeFewer: true };
+      const found = acquire(signal, wanted, rounds, pair && atEveryTiming(pair, from));
+      if (found?.isLocked) return found.fit;
+    }
+    return undefined;
+  }
+
+  /** All the blocks of a lock: those before it as far as it holds, and then those after. */
+  private *along(lock: Fit): Generator<Block> {
+    const { from, to } = extentOf(lock.sources);
+    const middle = (from + to) / 2;
+    const earliest = Math.max(this.done - seamSymbols * this.period, 0);
+    const past = reversed(this.tape.read({ from: earliest - 16 * this.period, to }));
+    const backward = {
+      reach: (time: number) => Math.min(time, Math.max(1e-6 - earliest, -middle)),
+      read: (span: Span) => within(past, span),
+    };
+    const reverse = fitOf(past, lock.sources.map(mirrored));
+    const earlier = [...follow(backward, reverse, -middle)].map(mirroredPiece).reverse();
+    this.identities.cast(lock.sources, earlier);
+    for (const piece of earlier) yield* this.inLock(piece);
+
+    let count = 0;
+    for (const piece of follow(this.tape, lock, middle)) {
+      yield* this.inLock(piece);
+      const mayHideAnother = piece.parts.length === 1 && piece.noisePower > 3 * this.expectation.noisePower;
+      if (!mayHideAnother || ++count < this.patience) continue;
+      this.patience *= 4;
+      return;
+    }
+  }
+
+  private *inLock({ span, parts, noisePower }: Piece): Generator<Block> {
+    if (parts.length === 0) return;
+    if (span.from > this.done + 1e-3) yield* this.outOfLock(span.from);
+    const deliveries = parts.flatMap((part) => this.identities.deliver(part) ?? []);
+    if (parts.length > 1) this.pair = parts.map(({ source }) => source);
+    const to = Math.max(span.to, this.done);
+    if (deliveries.length > 0) yield { span: { from: this.done, to }, state: 'locked', deliveries, noisePower };
+    if (deliveries.length > 0) this.advanceTo(to);
+  }
+
+  private *outOfLock(end: number): Generator<Block> {
+    const length = windowSymbols * this.period;
+    const spans: (Span & Pick<Block, 'state'>)[] = [];
+    for (let from = this.done; from < end; from += length / 2) {
+      const to = Math.min(from + length / 2, end);
+      // A window that a lock began or ended in holds a signal only because of that.
+      const isBusy = this.busy.some((it) => it.from <= from + 1 && it.to > from && it.to <= end + 1) || end - this.done < length / 4;
+      const state = isBusy ? 'unlocked' : 'noise';
+      const last = spans.at(-1);
+      if (last?.state === state) spans[spans.length - 1] = { ...last, to };
+      else spans.push({ from, to, state });
+    }
+    for (const { state, ...span } of spans) yield { span, state, deliveries: [] };
+    this.advanceTo(Math.max(end, this.done));
+  }
+
+  private advanceTo(time: number): void {
+    this.done = time;
+    this.busy = this.busy.filter(({ to }) => to > time);
+    this.tape.forget(time - windowSymbols * this.period);
+  }
+}
+
+function modulationsOf(pair?: readonly Source[]): [Modulation, Modulation] | undefined {
+  return pair && [pair[0].modulation, pair[1].modulation];
+}
+
+/** Lost samples shift both sources' times by one unknown amount, and change nothing else but phases. */
+function atEveryTiming(pair: readonly Source[], from: number): Source[][] {
+  const last = extentOf(pair).to;
+  const ends = pair.map((source) => over(source, { from: last - periodOf(source), to: last }));
+  const steps = 16;
+  const whole = Math.round((from - last) / longestPeriod(pair)) * longestPeriod(pair);
+  return Array.from({ length: steps }, (_, step) =>
+    ends.map((it) => ({ ...it, time: shifted(it.time, whole + (longestPeriod(pair) * step) / steps) })),
+  );
+}
