@@ -2,16 +2,18 @@ import { availableParallelism } from 'node:os';
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
+import { elastic } from './elastic/index.ts';
 import { search } from './search/index.ts';
 import { significance } from './significance/index.ts';
 import { runs } from './runs/index.ts';
+import { stencil } from './stencil/index.ts';
 import { tracking } from './tracking/index.ts';
 import { train } from './train/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, runs, tracking, workers };
-/** These two count errors and take minutes, so they run only when named. */
-const benchmarks: Record<string, Benchmark> = { ...timings, search, significance };
+const timings = { train, elastic, runs, tracking, workers };
+/** These take minutes or need a GPU, so they run only when named. */
+const benchmarks: Record<string, Benchmark> = { ...timings, search, significance, stencil };
 
 const options = await yargs(hideBin(process.argv))
   .scriptName('npm run -s bench --')
