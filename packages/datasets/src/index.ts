@@ -9,6 +9,7 @@ export { type RadioBatch, type RadioFrames, radioMixtures } from './radio/mixtur
 export type { RadioPath } from './radio/paths.ts';
 export { type RadioSignal, radioSignalSchema } from './radio/signal.ts';
 export { fleetPasses, fleetSchema, type Pass } from './ships/fleet.ts';
+export { emptyBandOf } from './ships/band.ts';
 export { featuresOf, hasCachedFeatures } from './ships/features.ts';
 export { filesUnder, isAudio, isFolder, refuseProblems } from './ships/listing.ts';
 export { loadShips, type Recording, shipSourceSchema } from './ships/load.ts';
@@ -25,3 +26,9 @@ export {
   stableStepSeconds,
 } from './seismic/propagator/index.ts';
 export { marmousiGrid, readMarmousi } from './seismic/earth/marmousi.ts';
+export { lbfgs } from './seismic/inversion/optimisers.ts';
+export {
+  deepShipDemonDigest,
+  type LabelledSpectrum,
+  readDeepShipDemon,
+} from './ships/deepship-demon.ts';

@@ -34,3 +34,5 @@ export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/con
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';
 export { helpWithShipFeatures } from './studies/ships/inputs.ts';
 export { ships } from './studies/ships/index.ts';
+export { type ClassifyingOptions, classifySounds } from './studies/ships/classify.ts';
+export { shipsModelFormat } from './studies/ships/recogniser.ts';

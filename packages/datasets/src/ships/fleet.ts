@@ -32,7 +32,7 @@ export const fleetSchema = z.object({
     .default([40, 24, 16, 12, 8])
     .describe(`how many of each class: ${Object.keys(kinds).join(', ')}`),
   passes: z.int().min(1).max(20).default(2).describe('recordings of each vessel'),
-  seconds: z.number().min(1).max(600).default(16).describe('the length of a recording'),
+  seconds: z.number().min(1).max(600).default(12).describe('the length of a recording'),
   seed: z.int().min(0).default(0).describe('another seed is another fleet'),
 });
 export type FleetSettings = z.infer<typeof fleetSchema>;

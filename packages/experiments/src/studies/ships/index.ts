@@ -17,19 +17,19 @@ export const ships = defineStudy({
   profiles: {
     quick: {
       seeds: 1,
-      settings: { fleet: { seconds: 12 }, training: { ...training, steps: 300 } },
+      settings: { training: { ...training, steps: 300 } },
     },
     standard: {
       seeds: 3,
       settings: {
-        fleet: { vessels: [80, 48, 32, 24, 16] },
-        training: { ...training, steps: 800 },
+        fleet: { vessels: [160, 96, 64, 48, 32] },
+        training: { ...training, steps: 1000 },
       },
     },
     paper: {
       seeds: 3,
       settings: {
-        fleet: { vessels: [160, 96, 64, 48, 32], passes: 3, seconds: 32 },
+        fleet: { vessels: [320, 192, 128, 96, 64], passes: 3, seconds: 32 },
         network: { channels: [32, 64, 64], hidden: 128 },
         training: { ...training, steps: 8000 },
       },
@@ -41,7 +41,7 @@ export const ships = defineStudy({
     meanRecall: share('mean recall'),
     recordingMacroF1: share('macro-F1 of recordings'),
     recordingAccuracy: share('accuracy of recordings'),
-    logLoss: { label: 'log loss of recordings', better: 'lower', leastEffect: 0.05 },
+    logLoss: { label: 'calibrated log loss', better: 'lower', leastEffect: 0.05 },
   },
   metricsOfData: ({ classes }) =>
     Object.fromEntries(

@@ -12,8 +12,8 @@ export const shipsModelFormat = modelFormat(
     /** What a recording's mean logits are divided by. */
     temperature: z.number().positive(),
     data: z.string(),
-    /** How the data was split to find the temperature. */
-    caption: z.string(),
+    /** If the training audio itself left a part of the band empty, other audio may too. */
+    needsWholeBand: z.boolean(),
   }),
 );
 

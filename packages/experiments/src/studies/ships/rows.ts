@@ -1,17 +1,20 @@
 /** The methods. A row that two tables share is trained once. */
-import type { Row, Settings } from '../../study.ts';
+import type { Profile, Row, Settings } from '../../study.ts';
 import type { ShipsConfig } from './config.ts';
 
 type Change = Settings<ShipsConfig>;
 export type ShipsRow = Row<ShipsConfig>;
 
 /** Without stretching, the network overfits sooner. These were the best on another fleet. */
-const budgets: ShipsRow['profiles'] = {
+const budgets: Record<Profile, Change> = {
   quick: {
     training: { steps: 100, learningRate: 0.01, weightDecay: 0.5 },
     loss: { betas: [0.9, 1], qs: [0, 1] },
   },
-  standard: { training: { steps: 200, learningRate: 0.01, weightDecay: 0.5 } },
+  standard: {
+    training: { steps: 250, learningRate: 0.01, weightDecay: 0.5 },
+    loss: { betas: [0.9, 0.997, 1], qs: [0, 1] },
+  },
   paper: {
     training: { steps: 2000, learningRate: 0.005, weightDecay: 0.5 },
     loss: { betas: [0, 0.9, 0.99, 0.999, 1], qs: [0, 0.25, 0.5, 0.75, 1] },
@@ -56,6 +59,19 @@ export const paper = variant(
   { loss: { kind: 'tuned' }, calibrate: true },
   'Our reconstruction: fused VMD features, MMATT, and ACBFL with β and q cross-validated in each training fold.',
 );
+
+/** Two candidates are enough to show that tuning leaks nothing. */
+const twoCandidates = { betas: [0.9, 1], qs: [0.5] };
+
+export const shuffled: ShipsRow = {
+  settings: { ...paper.settings, split: 'vessel', shuffleLabels: true },
+  profiles: {
+    ...budgets,
+    quick: { ...budgets.quick, loss: twoCandidates },
+    standard: { ...budgets.standard, loss: twoCandidates },
+  },
+  note: 'The whole pipeline, tuning included. By chance, mean recall is 1 over the number of classes.',
+};
 
 export const improved: ShipsRow = {
   settings: {

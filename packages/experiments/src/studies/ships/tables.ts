@@ -8,6 +8,7 @@ import {
   paper,
   plainCnn,
   type ShipsRow,
+  shuffled,
   traditional,
   variant,
 } from './rows.ts';
@@ -217,11 +218,7 @@ const splits: ShipsTable = {
     'by vessel': variant({ split: 'vessel' }, "The paper's method, with β and q fixed."),
     'by recording': variant({ split: 'recording' }, 'Leaks: a vessel is on both sides.'),
     'by segment': variant({ split: 'segment' }, 'Leaks: a recording is on both sides.'),
-    'shuffled labels': {
-      ...paper,
-      settings: { ...paper.settings, split: 'vessel', shuffleLabels: true },
-      note: 'The whole pipeline, tuning included. By chance, mean recall is 1 over the number of classes.',
-    },
+    'shuffled labels': shuffled,
     'shuffled labels, by segment': variant(
       { split: 'segment', shuffleLabels: true },
       'Leaks: all that it scores above chance comes from remembering recordings.',

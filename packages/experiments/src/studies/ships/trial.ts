@@ -1,4 +1,5 @@
 import { BadInputError } from '@siglab/core';
+import { emptyBandOf } from '@siglab/datasets';
 import type { TrialContext } from '../../study.ts';
 import { train } from '../../training/index.ts';
 import type { LossSettings, ShipsConfig } from './config.ts';
@@ -17,7 +18,7 @@ export async function shipsTrial(
   data: ShipData,
   parts = shipsParts(config),
 ): Promise<Record<string, number>> {
-  const { classes, name, caption } = data;
+  const { classes } = data;
   const examplesAt = await examplesOf(data, config, context);
   const recogniser = new Recogniser(parts, classes.length, {
     ...context.engine,
@@ -25,30 +26,17 @@ export async function shipsTrial(
   });
   try {
     const learner = { parts, recogniser, classes: classes.length };
-    const { weights, temperature, loss } = await learn(
-      examplesAt(context.items.training),
-      learner,
-      config,
-      context,
-    );
-    if (temperature !== undefined) {
-      const { features, withLogMel, network } = config;
-      const described = {
-        features,
-        withLogMel,
-        network,
-        classes,
-        temperature,
-        data: name,
-        caption,
-      };
+    const training = examplesAt(context.items.training);
+    const { weights, temperature, loss } = await learn(training, learner, config, context);
+    if (temperature) {
+      const described = { ...describe(config, data, training), temperature };
       context.saveModel(shipsModelFormat.encode({ config: described, weights }));
     }
     const tested = await recogniser.recognise(weights, examplesAt(context.items.scored));
     savePictures(tested, classes, config, context);
     return {
       ...score(tested, classes, context),
-      logLoss: logLoss(byRecording(tested), temperature ?? 1),
+      ...(temperature && { logLoss: logLoss(byRecording(tested), temperature) }),
       ...(loss.kind === 'tuned' && { beta: loss.beta, q: loss.q }),
     };
   } finally {
@@ -114,6 +102,17 @@ async function learn(
   }
   const temperature = config.calibrate ? fitTemperature(byRecording(heldOut)) : undefined;
   return { weights: await fit(examples, loss), loss, temperature };
+}
+
+/** What a model must carry to be used on other recordings. */
+function describe(
+  { features, withLogMel, network }: ShipsConfig,
+  data: ShipData,
+  learnt: Example[],
+) {
+  const sample = [0, learnt.length >> 1, learnt.length - 1].map((at) => learnt[at].recording);
+  const needsWholeBand = sample.every((at) => !emptyBandOf(data.recordings[at], features));
+  return { features, withLogMel, network, classes: data.classes, data: data.name, needsWholeBand };
 }
 
 function score(tested: Answer[], names: string[], context: TrialContext) {

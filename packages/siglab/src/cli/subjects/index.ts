@@ -1,8 +1,9 @@
 import type { Program, Subject } from '../options.ts';
 import { digits } from './digits.ts';
 import { files } from './files.ts';
+import { ships } from './ships.ts';
 
-const subjects: Subject[] = [files, digits];
+const subjects: Subject[] = [files, digits, ships];
 
 /** Adds the tools for a user's own files. */
 export function withTools(program: Program): Program {
