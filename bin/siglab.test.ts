@@ -89,7 +89,7 @@ test('--set wins over a config file, which wins over the profile', async () => {
 
 test('reproduce fills in a table, writes a report, and trains nothing the second time', async () => {
   const { json, siglab, store } = newUser();
-  const line = `reproduce radio --seeds 2 ${tinyRadio}`;
+  const line = `reproduce radio --table separation --seeds 2 ${tinyRadio}`;
   const { report, tables, claims } = await json(line);
   const summary = { mean: expect.any(Number), std: expect.any(Number), n: 2 };
   const metrics = { siSnrDb: summary, ber: summary };
@@ -143,7 +143,7 @@ test('separate digits uses a stored model, and replaces its outputs only by forc
 test('a diverging trial exits with 1, names its step and leaves the other rows', async () => {
   const diverging = `${tinyRadio} training.learningRate=1000 training.weightDecay=10
     training.steps=40 training.epochs=1`;
-  const { status, stdout } = await newUser().siglab(`reproduce radio ${diverging} --json`);
+  const { status, stdout } = await newUser().siglab(`reproduce radio --table separation ${diverging} --json`);
   expect(status).toBe(1);
   const [mixture, paper] = JSON.parse(stdout).tables[0].rows;
   expect([mixture, paper].map(({ metrics }) => metrics.ber.n)).toEqual([1, 0]);
@@ -188,7 +188,7 @@ test.for([
   skip(process.platform === 'win32', 'Windows cannot send a signal to another process');
   const { siglab, store } = newUser();
   const endless = `${tinyRadio} training.steps=1000000 training.epochs=10000 training.patience=10000`;
-  const running = siglab(`reproduce radio --workers 2 --threads 2 ${endless}`);
+  const running = siglab(`reproduce radio --table separation --workers 2 --threads 2 ${endless}`);
   const learning = () => [...store.runs()].filter(({ id }) => store.history(id).length > 1);
   try {
     await vi.waitUntil(() => learning().length === 2, { timeout: 100_000 });

@@ -13,7 +13,7 @@ export interface AddedRow<Config, Parts> extends Partial<Row<Config>> {
 export interface Addition<Config, Own extends z.ZodRawShape, Parts> {
   /** Of the new study. */
   name: string;
-  /** The one table to keep. By default, every table gets the rows. */
+  /** The one table to keep. By default, all that the study offers get the rows. */
   table?: string;
   /** New settings, beside the study's. */
   settings?: Own;
@@ -48,6 +48,7 @@ export function addRows<
     name,
     config: widened(study, { ...addition.settings, parts }),
     tables: tablesWith(study, addition),
+    tablesForRows: undefined,
     parts: undefined,
     inherited: (config) =>
       config.parts === builtIn &&
@@ -115,7 +116,7 @@ function tablesWith<Config, Own extends z.ZodRawShape, Parts>(
     };
   };
   const ids = Object.keys(study.tables);
-  const chosen = table === undefined ? ids : [choose('table', table, ids)];
+  const chosen = table === undefined ? (study.tablesForRows ?? ids) : [choose('table', table, ids)];
   return Object.fromEntries(chosen.map((id) => [id, extended(study.tables[id])]));
 }
 

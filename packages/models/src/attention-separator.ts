@@ -9,8 +9,7 @@ import {
   transposedConv2d,
 } from '@siglab/nn';
 import { z } from 'zod';
-
-const count = (most: number) => z.int().min(1).max(most);
+import { count } from './count.ts';
 
 export const attentionSeparatorSchema = z
   .object({

@@ -1,12 +1,13 @@
 import { dense, depthwiseConv2d, globalLayerNorm, prelu, type Scope, tf } from '@siglab/nn';
 import { z } from 'zod';
-import { count, filterBankSettings, separateByMasks } from './filter-bank.ts';
+import { count } from './count.ts';
+import { filterBankSettings, separateByMasks } from './filter-bank.ts';
 
 export const convTasNetSchema = z.object({
-  ...filterBankSettings,
+  ...filterBankSettings(128),
   bottleneck: count(1024).default(32).describe('B, the channels of the residual and skip paths'),
   channels: count(2048).default(64).describe('H, the channels inside a block'),
-  blocks: count(10).default(2).describe('X, the blocks of a repeat, with dilations 1, 2, 4…'),
+  blocks: count(10).default(3).describe('X, the blocks of a repeat, with dilations 1, 2, 4…'),
   repeats: count(8).default(2).describe('R'),
 });
 type Settings = z.infer<typeof convTasNetSchema>;

@@ -1,12 +1,15 @@
 import { bidirectional, dense, globalLayerNorm, type Scope, tf } from '@siglab/nn';
 import { z } from 'zod';
-import { count, filterBankSettings, separateByMasks } from './filter-bank.ts';
+import { count } from './count.ts';
+import { filterBankSettings, separateByMasks } from './filter-bank.ts';
 
 export const dprnnSchema = z.object({
-  ...filterBankSettings,
+  ...filterBankSettings(64),
   bottleneck: count(1024).default(32).describe('the channels between blocks'),
   units: count(1024).default(32).describe("each LSTM's, in each direction"),
-  hop: count(128).default(8).describe('P, frames from one chunk to the next; a chunk has twice as many'),
+  hop: count(128)
+    .default(4)
+    .describe('P, frames from one chunk to the next; a chunk has twice as many'),
   blocks: count(8).default(2).describe('B, the dual-path blocks'),
 });
 type Settings = z.infer<typeof dprnnSchema>;
@@ -15,7 +18,10 @@ type Settings = z.infer<typeof dprnnSchema>;
 export function dprnn(scope: Scope, mixture: tf.Tensor3D, settings: Settings): tf.Tensor3D[] {
   return separateByMasks(scope, mixture, settings, (encoded) => {
     const normalised = globalLayerNorm(scope.child('norm'), encoded);
-    let chunks = segment(dense(scope.child('bottleneck'), normalised, settings.bottleneck), settings.hop);
+    let chunks = segment(
+      dense(scope.child('bottleneck'), normalised, settings.bottleneck),
+      settings.hop,
+    );
     for (let block = 0; block < settings.blocks; block++) {
       for (const path of ['intra', 'inter']) {
         chunks = recurrentPath(scope.child(path, block), chunks, settings).transpose([0, 2, 1, 3]);
@@ -40,7 +46,11 @@ export function segment(x: tf.Tensor3D, hop: number): tf.Tensor4D {
   const spare = Math.ceil(frames / hop) * hop - frames;
   const halves = [hop, 0].map((before) =>
     x
-      .pad([[0, 0], [before, spare + hop - before], [0, 0]])
+      .pad([
+        [0, 0],
+        [before, spare + hop - before],
+        [0, 0],
+      ])
       .reshape<tf.Tensor4D>([batch, -1, hop, channels]),
   );
   return tf.concat(halves, 2);

@@ -1,14 +1,15 @@
 import { conv2d, dense, prelu, type Scope, tf, transposedConv2d } from '@siglab/nn';
-import { z } from 'zod';
-
-export const count = (most: number) => z.int().min(1).max(most);
+import type { z } from 'zod';
+import { count } from './count.ts';
 
 /** A learnt filter bank's frames overlap by half, as in TasNet. */
-export const filterBankSettings = {
-  filters: count(1024).default(64).describe("N, the encoder's filters"),
-  stride: count(128).default(8).describe('samples from one frame to the next; a frame has twice as many'),
-};
-type FilterBank = z.infer<z.ZodObject<typeof filterBankSettings>>;
+export const filterBankSettings = (filters: number) => ({
+  filters: count(1024).default(filters).describe("N, the encoder's filters"),
+  stride: count(128)
+    .default(8)
+    .describe('samples from one frame to the next; a frame has twice as many'),
+});
+type FilterBank = z.infer<z.ZodObject<ReturnType<typeof filterBankSettings>>>;
 
 /** A linear encoder, with I and Q as channels: [batch, samples, 2] to [batch, frames, filters]. */
 export function encode(scope: Scope, mixture: tf.Tensor3D, { filters, stride }: FilterBank) {

@@ -1,9 +1,10 @@
 import { bidirectional, dense, type Scope, type tf } from '@siglab/nn';
 import { z } from 'zod';
-import { count, decode, encode, filterBankSettings } from './filter-bank.ts';
+import { count } from './count.ts';
+import { decode, encode, filterBankSettings } from './filter-bank.ts';
 
 export const gruSeparatorSchema = z.object({
-  ...filterBankSettings,
+  ...filterBankSettings(64),
   units: count(1024).default(48).describe("each layer's, in each direction"),
   layers: count(8).default(2).describe('of bidirectional GRUs'),
 });
@@ -20,6 +21,11 @@ export function gruSeparator(
     features = bidirectional(scope.child('gru', layer), features, { cell: 'gru', units });
   }
   return [0, 1].map((source) =>
-    decode(scope, dense(scope.child('source', source), features, filters), mixture.shape[1], settings),
+    decode(
+      scope,
+      dense(scope.child('source', source), features, filters),
+      mixture.shape[1],
+      settings,
+    ),
   );
 }

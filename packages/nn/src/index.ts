@@ -9,7 +9,7 @@ registerMendedGradients();
 export * from './compiler/index.ts';
 export { differentiate } from './differentiate.ts';
 export { randomKey } from './keyed-random.ts';
-export { dropout, gelu, prelu } from './layers/elementwise.ts';
+export { dropout, gelu, prelu, withoutGradient } from './layers/elementwise.ts';
 export { conv2d, dense, depthwiseConv2d, transposedConv2d } from './layers/linear.ts';
 export { batchNorm, globalLayerNorm, layerNorm } from './layers/normalisation.ts';
 export { bidirectional } from './layers/recurrent.ts';

@@ -38,6 +38,16 @@ function separator(samples: number, channels: number, context: Context) {
   return job(config, radioLesson(config, context.random.stream('training')), context);
 }
 
+/** One of that study's baselines, at the size that it trains: batch 8, 32 symbols. */
+const baseline = (architecture: string) => (context: Context) => {
+  const config = radio.config.parse({
+    architecture,
+    frames: { marginSymbols: 0 },
+    training: { batch: 8, learningRate: 3e-4 },
+  });
+  return job(config, radioLesson(config, context.random.stream('training')), context);
+};
+
 interface ImageJob {
   side: number;
   channels: number[];
@@ -117,6 +127,9 @@ export const jobs = {
   separator: (context: Context) => separator(1024, 64, context),
   // Twice the samples and twice the channels: four times the features.
   'separator-4x': (context: Context) => separator(2048, 128, context),
+  'conv-tasnet': baseline('conv-tasnet'),
+  dprnn: baseline('dprnn'),
+  gru: baseline('gru'),
   'ship-cnn': ships,
   'u-net': (context: Context) => images({ side: 28, channels: [32, 64], batch: 64 }, context),
   // One section at a time, as the seismic studies train.

@@ -13,11 +13,19 @@ import torch
 
 sys.path.append(str(Path(__file__).parent.parent))
 from peers import peak_megabytes, read_proof
+from peer_baselines import ConvTasNet, Dprnn, Gru
 from peer_separator import Separator
 from peer_ship_cnn import ShipCnn
 from peer_u_net import UNet
 
-NETWORKS = {"separator": Separator, "ship-cnn": ShipCnn, "u-net": UNet}
+NETWORKS = {
+    "separator": Separator,
+    "conv-tasnet": ConvTasNet,
+    "dprnn": Dprnn,
+    "gru": Gru,
+    "ship-cnn": ShipCnn,
+    "u-net": UNet,
+}
 
 
 def as_graph(step, example, network, optimiser):

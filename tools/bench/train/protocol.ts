@@ -3,6 +3,9 @@ import { z } from 'zod';
 export const jobNames = [
   'separator',
   'separator-4x',
+  'conv-tasnet',
+  'dprnn',
+  'gru',
   'ship-cnn',
   'u-net',
   'u-net-seismic',

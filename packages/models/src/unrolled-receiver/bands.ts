@@ -53,7 +53,10 @@ export class Bands {
       1,
     );
     const spectra = this.spectrumOf(new Complex(re, im)).expand(2);
-    const received = spectra.mul(this.phases).sum(1).scale(1 / samplesPerSymbol);
+    const received = spectra
+      .mul(this.phases)
+      .sum(1)
+      .scale(1 / samplesPerSymbol);
     // All the power beyond the pulse's band is noise.
     const inside = this.pulse.sign();
     const beyond = tf.sub(symbols, received.power().mul(inside).sum([1, 2], true)).relu();

@@ -22,18 +22,18 @@ export function phasesOf({ radians, radiansPerSymbol }: Carrier, symbols: number
 /**
  * With its angle multiplied by its alphabet's symmetry, every symbol adds to one tone, whose weight
  * is a learnt function of its power. Of the phases that the symmetry leaves open, this takes the
- * nearest to the last. symbols: [batch, guesses, sources, symbols], at about unit power.
+ * nearest to the last one. symbols: [batch, guesses, sources, symbols], at about unit power.
  */
 export function findCarrier(
   scope: Scope,
   symbols: Complex,
-  { symmetries, sharpness, last }: { symmetries: number[]; sharpness: tf.Tensor; last: Carrier },
+  { symmetries, sharpness, last }: { symmetries: number[]; sharpness: tf.Tensor; last: tf.Tensor },
 ): Carrier {
   const length = symbols.re.shape.at(-1) ?? 0;
   const order = tf.tensor2d(symmetries, [2, 1]);
   const inner = table(1, length, (_, at) => Number(Math.min(at, length - 1 - at) >= spoiltSymbols));
   const weights = weightOf(scope.child('weight'), symbols.power()).mul(inner);
-  const tone = Complex.turn(symbols.angle().sub(last.radians).mul(order)).scale(weights);
+  const tone = Complex.turn(symbols.angle().sub(last).mul(order)).scale(weights);
 
   const reach = 2 * Math.PI * offsetRange * Math.max(...symmetries);
   const tried = (at: number) => reach * ((2 * at) / (offsets - 1) - 1);
@@ -45,7 +45,7 @@ export function findCarrier(
   const belief = strength.add(0.1).sqrt().mul(sharpness).add(prior).softmax();
   const step = belief.mul(table(1, offsets, (_, at) => tried(at))).sum(3, true);
   const centre = tone.mul(Complex.turn(step.mul(timesOf(length)).neg())).sum(3, true);
-  return { radians: last.radians.add(centre.angle().div(order)), radiansPerSymbol: step.div(order) };
+  return { radians: last.add(centre.angle().div(order)), radiansPerSymbol: step.div(order) };
 }
 
 /** A hidden layer of ramps, on top of the power itself. Each source has its own. */

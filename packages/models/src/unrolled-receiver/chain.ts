@@ -1,4 +1,4 @@
-import { tf } from '@siglab/nn';
+import { tf, withoutGradient } from '@siglab/nn';
 import type { Complex } from './complex.ts';
 
 // In time, the two sources' symbols alternate, and so form one chain. The last axis counts symbols.
@@ -13,7 +13,8 @@ function shift(x: tf.Tensor, way: 'later' | 'earlier'): tf.Tensor {
 /** For each symbol, the one before it in the chain, or after. x: [batch, guesses, sources, symbols]. */
 export function neighbour(x: tf.Tensor, side: 'before' | 'after'): tf.Tensor {
   const [first, second] = tf.split(x, 2, 2);
-  const pair = side === 'before' ? [shift(second, 'later'), first] : [second, shift(first, 'earlier')];
+  const pair =
+    side === 'before' ? [shift(second, 'later'), first] : [second, shift(first, 'earlier')];
   return tf.concat(pair, 2);
 }
 
@@ -43,12 +44,10 @@ function transitions(before: Complex, here: Candidates): tf.Tensor {
   const expected = before.scale(here.correlation).expand(3);
   const surprise = here.deviation.expand(2).sub(expected).power();
   const scores = here.evidence.expandDims(2).sub(surprise.mul(here.precision.expandDims(2)));
-  return scores.sub(constant(scores.max([2, 3], true))).exp().add(leastWeight);
-}
-
-/** The same values, through which no gradient flows. */
-export function constant(x: tf.Tensor): tf.Tensor {
-  return tf.customGrad(() => ({ value: x.clone(), gradFunc: () => [] }))();
+  return scores
+    .sub(withoutGradient(scores.max([2, 3], true)))
+    .exp()
+    .add(leastWeight);
 }
 
 export const normalised = (weights: tf.Tensor) => weights.div(weights.sum(2, true));
@@ -57,8 +56,15 @@ export const normalised = (weights: tf.Tensor) => weights.div(weights.sum(2, tru
  * The forward and backward recursions of a hidden Markov model, at all symbols at once. Each sweep
  * carries the messages one symbol of each source further.
  */
-export function passMessages([first, second]: Candidates[], start: Messages, sweeps: number): Messages {
-  const intoFirst = transitions(second.deviation.map((part) => shift(part, 'later')), first);
+export function passMessages(
+  [first, second]: Candidates[],
+  start: Messages,
+  sweeps: number,
+): Messages {
+  const intoFirst = transitions(
+    second.deviation.map((part) => shift(part, 'later')),
+    first,
+  );
   const intoSecond = transitions(first.deviation, second);
   const onward = (message: tf.Tensor, weights: tf.Tensor) =>
     normalised(weights.mul(message.expandDims(3)).sum(2));

@@ -63,6 +63,11 @@ export class Complex {
     return this.map((part) => part.expandDims(axis));
   }
 
+  unstack(axis: number): Complex[] {
+    const parts = tf.unstack(this.im, axis);
+    return tf.unstack(this.re, axis).map((re, at) => new Complex(re, parts[at]));
+  }
+
   power(): tf.Tensor {
     return this.re.square().add(this.im.square());
   }
@@ -81,7 +86,11 @@ export class Complex {
 }
 
 /** A constant matrix. */
-export function table(rows: number, columns: number, value: (row: number, column: number) => number) {
+export function table(
+  rows: number,
+  columns: number,
+  value: (row: number, column: number) => number,
+) {
   const values = new Float32Array(rows * columns);
   return tf.tensor2d(
     values.map((_, at) => value(Math.floor(at / columns), at % columns)),

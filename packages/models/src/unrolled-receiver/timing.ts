@@ -11,8 +11,13 @@ export function firstGuesses(scope: Scope, bands: Bands, received: Complex, nois
   const overlap = bands.pulse.mul(bands.pulse.reverse(0));
   const weights = overlap.greater(0.1).cast('float32').div(overlap.add(0.1));
   const levelled = received.scale(bands.pulse.reverse(0).mul(weights));
-  const [upper, lower] = [0, 1].map((band) => levelled.map((part) => part.slice([0, band], [-1, 1])));
-  const power = levelled.power().sub(noise.mul(bands.pulse.mul(weights).square())).sum([1, 2], true);
+  const [upper, lower] = [0, 1].map((band) =>
+    levelled.map((part) => part.slice([0, band], [-1, 1])),
+  );
+  const power = levelled
+    .power()
+    .sub(noise.mul(bands.pulse.mul(weights).square()))
+    .sum([1, 2], true);
   const coherence = upper
     .mul(lower.conjugate())
     .sum(2, true)
@@ -25,7 +30,10 @@ export function firstGuesses(scope: Scope, bands: Bands, received: Complex, nois
   const gap = cosine.clipByValue(-0.995, 0.995).acos();
   const gaps = tf.concat([gap, tf.sub(2 * Math.PI, gap)], 1);
   const { re, im } = Complex.turn(gaps).scale(second);
-  const start = coherence.angle().add(new Complex(re.add(first), im).angle()).neg();
+  const start = coherence
+    .angle()
+    .add(new Complex(re.add(first), im).angle())
+    .neg();
   const delays = tf.concat([start, start.add(gaps)], 2).div(2 * Math.PI);
   return { delays, powers: tf.concat([first, second]).reshape([2, 1]).mul(tf.onesLike(delays)) };
 }
@@ -38,7 +46,11 @@ export function corrections(bands: Bands, arriving: Complex, residual: Complex) 
   const { re, im } = arriving.conjugate().mul(residual);
   const slope = bands.frequencies.mul(2 * Math.PI);
   const energy = arriving.power();
-  const ratio = (a: tf.Tensor, b: tf.Tensor) => a.sum([3, 4]).div(b.sum([3, 4]).add(1)).expandDims(3);
+  const ratio = (a: tf.Tensor, b: tf.Tensor) =>
+    a
+      .sum([3, 4])
+      .div(b.sum([3, 4]).add(1))
+      .expandDims(3);
   return {
     delay: ratio(im.mul(slope), energy.mul(slope.square())).neg(),
     logGain: ratio(re, energy).clipByValue(-0.5, 0.5),

@@ -18,3 +18,9 @@ export function dropout<T extends tf.Tensor>(scope: Scope, x: T, rate: number): 
   const kept = tf.cast(scope.uniform(x.shape).greater(rate), 'float32');
   return x.mul(kept.mul(1 / (1 - rate)));
 }
+
+/** The same values, through which no gradient flows back. */
+export function withoutGradient(x: tf.Tensor): tf.Tensor {
+  // With no inputs, nothing on the tape leads to x.
+  return tf.customGrad(() => ({ value: x.clone(), gradFunc: () => [] }))();
+}

@@ -44,7 +44,11 @@ export function bidirectional(
   const [batch, steps, inputs] = x.shape;
   // The two directions share every operation, along a first axis of their own.
   const weights = (name: string, rows: number) =>
-    scope.parameter(name, [2, rows, gates * units], (random) => random.uniform(-1, 1) / units ** 0.5);
+    scope.parameter(
+      name,
+      [2, rows, gates * units],
+      (random) => random.uniform(-1, 1) / units ** 0.5,
+    );
   const recurrent = weights('recurrent', units);
   const fromInputs = tf
     .stack([x, x.reverse(1)])

@@ -44,9 +44,11 @@ const framesSchema = z
 
 const settingsSchema = z.object({
   method: z
-    .enum(['network', ...receiverNames])
+    .enum(['network', 'untrained', ...receiverNames])
     .default('network')
-    .describe('a trained separator, or a receiver that does not learn'),
+    .describe(
+      'a trained separator, one with its starting weights, or a receiver that does not learn',
+    ),
   signal: radioSignalSchema.prefault({}),
   frames: framesSchema.prefault({}),
   ...networkSettings,
@@ -56,6 +58,10 @@ const settingsSchema = z.object({
     .default('split')
     .describe('SI-SNR of I and of Q, as in the paper, or of the complex signal'),
   training: trainingSchema.prefault({}),
+  timed: z
+    .boolean()
+    .default(false)
+    .describe('also measure frameMs, which no rerun repeats exactly'),
   shareTraining: z
     .boolean()
     .default(false)
@@ -99,7 +105,8 @@ export function testSignal({ signal, frames }: RadioConfig): RadioSignal {
     ...signal,
     amplitudes: frames.testAmplitudes ?? signal.amplitudes,
     delayGapSymbols: frames.testDelayGapSymbols ?? signal.delayGapSymbols,
-    offsetGapCyclesPerSymbol: frames.testOffsetGapCyclesPerSymbol ?? signal.offsetGapCyclesPerSymbol,
+    offsetGapCyclesPerSymbol:
+      frames.testOffsetGapCyclesPerSymbol ?? signal.offsetGapCyclesPerSymbol,
   };
 }
 

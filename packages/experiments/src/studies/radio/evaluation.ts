@@ -29,9 +29,13 @@ export async function evaluate(
   const errors = new ErrorCount();
   const scores: Pick<SourceScore, 'siSnrDb' | 'ber'>[] = [];
   const points: number[][] = [[], []];
+  let frameMs = Infinity;
   for (let first = 0; first < count && !errors.hasReached(enoughErrors); first += framesAtOnce) {
     const batch = radioMixtures(kind, random, first, framesAtOnce);
+    const start = process.cpuUsage();
     const estimates = (await separate(separator, batch)).slice(0, count - first);
+    const { user, system } = process.cpuUsage(start);
+    frameMs = Math.min(frameMs, (user + system) / 1000 / framesAtOnce);
     estimates.forEach((pair, frame) => {
       const scored = scoreFrame(truthOf(batch, frame), pair, channelIsFixed);
       errors.add(scored);
@@ -46,6 +50,8 @@ export async function evaluate(
     scores.reduce((sum, score) => sum + score[name] / scores.length, 0);
   return {
     metrics: { siSnrDb: mean('siSnrDb'), ber: mean('ber'), ...errors.summary() },
+    /** Of the fastest batch, which pays for no compiling. */
+    frameMs,
     constellations: points.map((values) => ({
       shape: [values.length / 2, 2],
       values: Float32Array.from(values),

@@ -12,7 +12,8 @@ type Options = CompileOptions & { signal?: AbortSignal };
 export function compiledNetwork(network: RadioParts['network'], options: Options) {
   const predictor = new Predictor(network, { ...options, batch: framesAtOnce });
   return {
-    separator: (weights: OnHost<Weights>) => fitted((mixtures) => predictor.predict(weights, mixtures)),
+    separator: (weights: OnHost<Weights>) =>
+      fitted((mixtures) => predictor.predict(weights, mixtures)),
     dispose: () => predictor.dispose(),
   };
 }

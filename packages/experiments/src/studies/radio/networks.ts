@@ -45,7 +45,8 @@ export function networkOf(config: NetworkConfig): Model<tf.Tensor3D, tf.Tensor3D
     case 'unrolled': {
       const { samplesPerSymbol, rollOff } = config.signal;
       const transmission = { samplesPerSymbol, rollOff, alphabets: alphabetsOf(config.signal) };
-      return (scope, mixture) => unrolledReceiver(scope, mixture, { ...config.unrolled, ...transmission });
+      return (scope, mixture) =>
+        unrolledReceiver(scope, mixture, { ...config.unrolled, ...transmission });
     }
   }
 }
