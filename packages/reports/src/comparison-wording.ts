@@ -47,7 +47,11 @@ export function evidenceOf(table: ResultTable, claim: ClaimResult): string {
       ? ''
       : ` (95% interval ${formatInterval(claim, decimals)}; ${counted(n, 'pair')}; p ${formatP(correctedP)}, corrected for ${counted(table.claims.length, 'claim')})`;
   const isMean = [better, than].some((side) => !table.rows.some(({ name }) => name === side));
-  return `${table.metrics[on]?.label ?? on}${isMean ? ' averaged along the series' : ''}, ${better} less ${than}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
+  return `${table.metrics[on]?.label ?? on}${isMean ? ' averaged along the series' : ''}, ${named(better)} less ${named(than)}: ${formatEffect(effect, decimals)}${tested}: ${reason}.`;
+}
+
+function named(row: string): string {
+  return row.includes(' ') ? `“${row}”` : row;
 }
 
 function decimalsOf({ rows }: ResultTable, metric: string): number {

@@ -54,7 +54,7 @@ export function drawConfusion({ panels }: PictureOf<'confusion'>): Promise<Marku
                 field: 'share',
                 type: 'quantitative',
                 title: 'share of the true class',
-                scale: { domain: [0, 1], range: ['#ffffff', '#004a80'] },
+                scale: { domain: [0, 1], range: ['#ffffff', '#004a80'], interpolate: 'rgb' },
                 legend: {
                   orient: 'right',
                   titleOrient: 'right',

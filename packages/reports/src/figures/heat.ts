@@ -76,13 +76,14 @@ export async function drawHeat(picture: Heat): Promise<Markup[]> {
         ...markLayers(panels[at].marks, diverging ? 'black' : 'white'),
       ],
     });
+    const isCoarse = pixels.shape[0] < height / 3 || pixels.shape[1] < width / 3;
     const flip = upward ? `matrix(1 0 0 -1 0 ${height})` : 'scale(1)';
     const image = html`<image
       width="${width}"
       height="${height}"
       preserveAspectRatio="none"
       transform="${flip}"
-      image-rendering="optimizeSpeed"
+      image-rendering="${isCoarse ? 'optimizeSpeed' : 'optimizeQuality'}"
       href="${coloured(pixels, range, channels)}"
     />`;
     return new Markup(
@@ -113,15 +114,27 @@ function frameOf({ array: { shape }, ...panel }: Plotted, { panels, transposed, 
 function rangeOf(arrays: Float32Array[], { range, clip = 0, diverging }: Heat): number[] {
   if (range) return range;
   const ranges = arrays.map((values) => {
-    const finite = values.filter(Number.isFinite);
-    const sorted = (diverging ? finite.map(Math.abs) : finite).sort();
-    const quantile = (share: number) => sorted[Math.round(share * (sorted.length - 1))] ?? NaN;
-    if (!diverging) return [quantile(clip / 2), quantile(1 - clip / 2)];
+    let [low, high] = [Infinity, -Infinity];
+    for (const value of values) {
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+    if (!diverging) return clip ? quantilesOf(values, [clip / 2, 1 - clip / 2]) : [low, high];
+    const peak = Math.max(-low, high);
+    const [usual] = clip ? quantilesOf(values, [1 - clip], Math.abs) : [peak];
     // A section may be silent nearly everywhere.
-    const reach = Math.max(quantile(1 - clip), 1e-3 * quantile(1));
+    const reach = Math.max(usual, 1e-3 * peak);
     return [-reach, reach];
   });
   const ends = ranges.flat().filter(Number.isFinite);
   const [low, high] = ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 0];
   return low < high ? [low, high] : [low - 1, high + 1];
+}
+
+/** Of a sample, spread by the golden ratio so that it falls in step with no row. */
+function quantilesOf(values: Float32Array, shares: number[], size = (value: number) => value) {
+  const placeOf = (at: number) => Math.floor(values.length * ((at * 0.6180339887) % 1));
+  const sample = Float32Array.from({ length: 20_000 }, (_, at) => size(values[placeOf(at)]));
+  const sorted = sample.filter(Number.isFinite).sort();
+  return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))]);
 }

@@ -36,15 +36,13 @@ export function markLayers(marks: readonly Mark[] = [], colour = palette[1]) {
   );
   if (points.length === 0) return rules;
   const names = distinct(points.map(({ name }) => name));
-  const legend = names.some(Boolean)
-    ? { symbolFillColor: 'white', symbolStrokeColor: 'black', symbolStrokeWidth: 1 }
-    : null;
+  const legend = names.some(Boolean) ? {} : null;
   const dots = {
     data: { values: points },
     mark: {
       type: 'point',
-      filled: true,
-      fill: 'white',
+
+      fill: palette[4],
       stroke: 'black',
       strokeWidth: 0.8,
       size: 36,

@@ -73,3 +73,7 @@ function chunk(type: string, body: Uint8Array): Buffer {
   bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
   return bytes;
 }
+
+/** Browsers blur a coarse image whatever its attribute says. The PNG renderer skips this rule. */
+export const sharpCells =
+  '@media all { [image-rendering=optimizeSpeed] { image-rendering: pixelated; } }';

@@ -1,7 +1,8 @@
 /** A figure as a file of its own. */
 import { createRequire } from 'node:module';
-import { html, type Markup } from '../html.ts';
+import { html, Markup } from '../html.ts';
 import { font } from './chart.ts';
+import { sharpCells } from './raster.ts';
 
 const [mostWidth, margin, lineHeight, letterWidth] = [1300, 10, 20, 8.6];
 
@@ -33,6 +34,7 @@ export function sheetOf(title: string, charts: Markup[]): string {
     height="${height}"
     viewBox="0 0 ${width} ${height}"
   >
+    ${new Markup(`<style>${sharpCells}</style>`)}
     <rect width="100%" height="100%" fill="white" />
     <g font-family="${font}" font-size="15">
       ${lines.map((line, at) => html`<text x="${margin}" y="${(at + 1) * lineHeight}">${line}</text>`)}

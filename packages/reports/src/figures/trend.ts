@@ -44,7 +44,7 @@ export async function drawTrend(
   const subtitle = [
     ...(points.some(({ low, high }) => high > low) ? ['Bars are 95% intervals.'] : []),
     ...(points.some(isZero) ? ['▽ none counted: the value lies below.'] : []),
-  ].join(' ');
+  ];
   const chart = await drawChart({
     title: { text: subtitle, orient: 'bottom', fontSize: 11, color: '#505050' },
     data: { values },

@@ -1,3 +1,4 @@
+import { sharpCells } from '../figures/raster.ts';
 import { Markup } from '../html.ts';
 
 export const style = new Markup(`<style>
@@ -22,7 +23,9 @@ export const style = new Markup(`<style>
   .scorecard h3 { margin-top: 1.4rem; font-size: 1rem; }
   code { font-size: 0.9em; overflow-wrap: anywhere; }
   .published { font-style: italic; color: #505050; }
-  .scroll { overflow-x: auto; }
+  /* A shadow at the right edge, until the table has been scrolled to its end. */
+  .scroll { overflow-x: auto; background: linear-gradient(#fff 0 0) right / 1rem 100% no-repeat local,
+    linear-gradient(to left, #0005, #fff) right / 0.7rem 100% no-repeat; }
   table { border-collapse: collapse; margin: 0.8rem 0; font-variant-numeric: tabular-nums;
     border-block: 2px solid; }
   thead { border-bottom: 1px solid; }
@@ -35,20 +38,21 @@ export const style = new Markup(`<style>
   svg { display: block; max-width: 100%; height: auto; }
   figure > div { display: flex; flex-wrap: wrap; gap: 0.5rem 1rem; align-items: flex-end; }
   summary h4 { display: inline; font-size: 1rem; color: #1c1c1c; }
+  ${sharpCells}
   summary { cursor: pointer; padding: 0.3rem 0; }
   details details { margin-left: 1rem; font-size: inherit; }
   dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 0.1rem 0.8rem; }
   dd, pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
   @media (max-width: 32rem) {
     table { font-size: 0.78rem; }
-    th, td { padding-inline: 0.35rem; }
+    th, td { padding-inline: 0.35rem; white-space: normal; }
     .claim { display: block; }
   }
   @media print {
     body { max-width: none; padding: 0; font-size: 10pt; print-color-adjust: exact; }
     h2, h3, h4, figcaption { break-after: avoid; }
     tr, svg { break-inside: avoid; }
-    .scroll { overflow: visible; }
+    .scroll { overflow: visible; background: none; }
     table { font-size: 8pt; }
     th, td { padding-inline: 0.3rem; white-space: normal; }
     svg { zoom: 0.75; }

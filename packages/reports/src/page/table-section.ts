@@ -10,7 +10,7 @@ import { choiceOf, pointGridOf, searchMethodOf } from '../search-wording.ts';
 import { dataNameOf, dataNotesOf, failuresOf, repeatsOf, rowNotesOf } from '../wording.ts';
 import { runDetails } from './run-details.ts';
 
-const mostShownAtOnce = 12;
+const mostShownAtOnce = 6;
 
 /** A table with all that belongs to it. */
 export async function tableSection(store: RunStore, table: ResultTable): Promise<Markup> {
@@ -76,7 +76,7 @@ export function paragraphs(kind: string, texts: string[]): Markup[] {
 function tabulated({ names, lines: [header, ...rows] }: Grid): Markup {
   const line = (cells: string[]) =>
     html`<tr class="${cells[0].endsWith(publishedMark) ? 'published' : ''}">
-      ${cells.map((cell, at) => (at < names ? html`<th scope="row">${cell}</th>` : html`<td>${cell}</td>`))}
+      ${cells.map((cell, at) => (at < names ? html`<th scope="row">${cell}</th>` : html`<td>${cell.replace('± ', '±\u00a0')}</td>`))}
     </tr>`;
   return html`<div class="scroll">
     <table>

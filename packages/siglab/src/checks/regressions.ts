@@ -28,7 +28,8 @@ export function compareResults(reference: Recorded, current: readonly RecordedTa
     findings.push(...(now?.rows ?? []).flatMap((row) => unfinished(place, row, table)));
     for (const row of table.rows) {
       const rerun = now?.rows.find(({ name }) => name === row.name);
-      for (const metric of Object.keys(row.metrics)) {
+      // A time depends on the machine and its load more than on the code.
+      for (const metric of Object.keys(row.metrics).filter((name) => !table.metrics[name]?.timed)) {
         const sampleOf = ({ metrics, trials }: RecordedRow) =>
           metrics[metric] && {
             ...metrics[metric],
