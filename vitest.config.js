@@ -5,7 +5,10 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{bin,examples,packages,tools}/**/*.test.ts'],
-    setupFiles: ['tools/temporary-home.ts'],
+    setupFiles: [
+      'tools/temporary-home.ts',
+      ...(process.env.SIGLAB_TEST_ON ? ['packages/compute/src/standalone.test-support.ts'] : []),
+    ],
     env: { SIGLAB_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'siglab') },
     // The default leaves one core idle, which on two is half of them.
     maxWorkers: Math.min(4, availableParallelism()),

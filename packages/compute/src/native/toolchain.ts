@@ -10,7 +10,7 @@ export interface Toolchain {
   compile(source: string, unit: VectorUnit, path: string): void;
 }
 
-const commonFlags = [
+export const commonFlags = [
   ...['-O2', '-shared', '-fPIC', '-pthread', '-pipe', '-w'],
   ...['-fwrapv', '-fno-strict-aliasing', '-fno-math-errno', '-fno-trapping-math'],
   ...['-ffp-contract=fast', '-ftree-vectorize'],

@@ -23,7 +23,7 @@ export const deviceOf = (backend = defaultBackend()): Device =>
 /** Throws a `BadInputError` that says what is missing, if the backend cannot run here. */
 export function checkBackend(backend: Backend): void {
   if (compiles(backend)) checkDevice({ device: backend });
-  if (backend === 'tensorflow' && !tf.findBackendFactory(backend)) loadTensorFlow();
+  if (backend === 'tensorflow') loadTensorFlow();
 }
 
 const binding = '@tensorflow/tfjs-node-gpu';
@@ -47,8 +47,9 @@ function loadTensorFlow(): void {
       `The tensorflow backend needs ${binding}, which does not load (${cause}). ` +
         'Install it beside siglab, or leave out --backend.',
     );
+  } finally {
+    // It makes itself the default, and its own copy of TensorFlow.js undoes our mended gradients.
+    void tf.setBackend(previous);
+    gradients.forEach(tf.registerGradient);
   }
-  // It makes itself the default, and its own copy of TensorFlow.js undoes our mended gradients.
-  void tf.setBackend(previous);
-  gradients.forEach(tf.registerGradient);
 }

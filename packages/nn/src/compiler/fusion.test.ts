@@ -88,8 +88,8 @@ const shapes = [
 ];
 const graphsEach = Number(process.env.SIGLAB_RANDOM_GRAPHS ?? 3);
 
-// Every shape meets another target, so that all are covered in little time.
-test.for(shapes.map((shape, i) => ({ ...targets[i], shape, first: 1000 * i })))(
+// Every target meets another shape, so that all are covered in little time.
+test.for(targets.map((it, i) => ({ ...it, shape: shapes[i % shapes.length], first: 1000 * i })))(
   'random graphs on $shape agree with stock TensorFlow.js on $name',
   ({ shape, first, options, skipReason }, { skip }) => {
     skip(skipReason !== undefined, skipReason);

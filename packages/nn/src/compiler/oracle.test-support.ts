@@ -1,9 +1,18 @@
 /** What the compiler's tests share: the targets to try, and the comparison with stock TensorFlow.js. */
+import { createRequire } from 'node:module';
 import { findGpu } from '@siglab/compute';
 import { sizeOf } from '@siglab/core';
 import { expect } from 'vitest';
 import { tf } from '../tensorflow.ts';
 import { flattenArrays } from './trees.ts';
+
+function isInstalled(name) {
+  try {
+    return Boolean(createRequire(import.meta.url).resolve(name));
+  } catch {
+    return false;
+  }
+}
 
 export const targets = [
   ...[512, 256, 128].map((vectorBits) => ({
@@ -11,6 +20,13 @@ export const targets = [
     options: { backend: 'native', vectorBits },
   })),
   { name: 'WebAssembly', options: { backend: 'portable' } },
+  {
+    name: 'libtensorflow',
+    options: { backend: 'tensorflow' },
+    skipReason: isInstalled('@tensorflow/tfjs-node-gpu')
+      ? undefined
+      : 'its binding is not installed',
+  },
   {
     name: 'CUDA',
     options: { backend: 'cuda' },

@@ -74,10 +74,11 @@ function ofDepthToSpace(
     .reshape(x.shape);
 }
 
-/** The stock gradient divides by the whole window, even where the average was of fewer pixels. */
+/** Except on libtensorflow, the stock gradient divides by the whole window, even at an edge. */
 function mendAveragePool(): void {
   const stock = tf.getGradient(tf.AvgPool);
   register(tf.AvgPool, (dy, x, attributes: tf.AvgPoolAttrs) => {
+    if (tf.getBackend() === 'tensorflow') return stock.gradFunc(dy, [x], { ...attributes }).x();
     const info = poolGeometry(x.shape, attributes);
     const [down, across] = slidesOf(info).map(({ inputs, outputs, taps, stride, before }) =>
       Array.from({ length: outputs }, (_, i) => {
