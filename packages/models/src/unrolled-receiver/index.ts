@@ -40,8 +40,9 @@ export function unrolledReceiver(
     alphabets: alphabets.map((kind, source) => alphabet(scope.child('alphabet', source), kind)),
     symmetries: alphabets.map(({ symmetry }) => symmetry),
   };
-  let state = start(firstGuesses(scope, bands, received, noise), alphabets, bands.symbols);
-  for (let at = 0; at < settings.stages; at++) {
+  const first = start(firstGuesses(scope, bands, received, noise), alphabets, bands.symbols);
+  let state = stage(scope.child('stage', 0), frame, first, settings);
+  for (let at = 1; at < settings.stages; at++) {
     state = stage(scope.child('stage', at), frame, state, settings);
   }
   return betterGuess(frame, state)
@@ -64,13 +65,12 @@ function start(
     phases: tf.zeros(delays.shape),
     messages: { forward: even, backward: even },
     prior: { mean: nothing, spectrum: nothing, variance: powers },
-    spectrum: nothing,
   };
 }
 
 /** The sources of the guess that leaves less of the mixture unexplained: [batch, sources, 2, bins]. */
-function betterGuess({ bands, received }: Frame, { delays, spectrum }: State): Complex {
-  const arriving = bands.response(delays).mul(spectrum.expand(3));
+function betterGuess({ bands, received }: Frame, { delays, output }: Required<State>): Complex {
+  const arriving = bands.response(delays).mul(output.expand(3));
   const misfit = received.sub(arriving.sum(2, true)).power().sum([2, 3, 4], true);
   const [one, another] = tf.split(misfit, 2, 1);
   const isFirst = one.lessEqual(another).cast('float32');

@@ -29,7 +29,8 @@ export interface State {
   prior: Gaussian & { spectrum: Complex };
   /** The soft symbols as they arrive, from the first stage on. */
   detected?: Complex;
-  spectrum: Complex;
+  /** The spectra of the stages' soft symbols, blended. */
+  output?: Complex;
 }
 
 /**
@@ -41,7 +42,7 @@ export function stage(
   frame: Frame,
   state: State,
   { hidden, sweeps }: { hidden: number; sweeps: number },
-): State {
+): Required<State> {
   const { bands, received, alphabets, symmetries } = frame;
   const { prior, powers } = state;
   const response = bands.response(state.delays);
@@ -99,6 +100,19 @@ export function stage(
       variance: prior.variance.mul(tf.sub(1, trust)).mul(control.doubt),
     },
     detected,
-    spectrum,
+    output: state.output ? blend(scope, state.output, spectrum) : spectrum,
   };
+}
+
+/**
+ * At first the output is mostly the first stage's. Learnt through the last stage alone, an alphabet
+ * often settles at a wrong angle.
+ */
+function blend(scope: Scope, earlier: Complex, own: Complex): Complex {
+  const share = scope
+    .parameter('share', [1], () => 0)
+    .mul(20)
+    .sub(2)
+    .sigmoid();
+  return earlier.add(own.sub(earlier).scale(share));
 }

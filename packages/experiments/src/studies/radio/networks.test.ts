@@ -47,7 +47,7 @@ test('silence gives the unrolled receiver a finite gradient', () => {
   expect(gradientsOf('unrolled', 0).filter(([, size]) => !Number.isFinite(size))).toEqual([]);
 });
 
-test('given its alphabets, the unrolled receiver separates an unknown channel at any level', () => {
+test('given alphabets and every stage, the unrolled receiver separates an unknown channel at any level', () => {
   const config = radioConfigSchema.parse({
     architecture: 'unrolled',
     signal: { protocol: 'blind', samplesPerSymbol: 4, delayGapSymbols: 0.3 },
@@ -61,6 +61,7 @@ test('given its alphabets, the unrolled receiver separates an unknown channel at
   const network = networkOf(config);
   const weights = startOf(network, mixture);
   for (const source of [0, 1]) weights.parameters[`alphabet.${source}.im`] = tf.zeros([1]);
+  for (const stage of [1, 2, 3]) weights.parameters[`stage.${stage}.share`] = tf.ones([1]);
 
   const inner = (waveform) => waveform.subarray(64, -64);
   const targets = rowsOf({ ...sources, shape: [2] }).map(inner);

@@ -39,7 +39,7 @@ function comparison(enoughErrors?: number) {
     metrics: ['siSnrDb', 'ber'],
     settings: { signal: { protocol: 'blind', modulations: ['QPSK', 'QPSK'] } },
     profiles: {
-      quick: sized(200, 16, 64),
+      quick: sized(300, 16, 64),
       standard: sized(1000, 64, 256),
       paper: sized(20_000, 256, 20_000),
     },
