@@ -65,6 +65,7 @@ const checks: Record<string, () => Finding[]> = {
   speed() {
     const bench = [node, '--import', 'tsx', join('tools', 'bench', 'main.ts')];
     const command = [...bench, 'train', 'stencil', '--backend', 'cuda', '--json'];
+    command.push('--only', Object.keys(leastRatios).join('|'));
     const { rows } = measure(z.object({ rows: z.array(rowSchema) }), command, {});
     return Object.entries(leastRatios).map(([name, least]) => {
       const { seconds = NaN, peer, ratio } = rows.find((row) => row.name === name) ?? {};

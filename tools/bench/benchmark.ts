@@ -6,13 +6,21 @@ export interface Row {
   peerSeconds: number | null;
   /** peerSeconds / seconds: above 1, ours is the faster. */
   ratio: number | null;
+  peakMegabytes?: number | null;
+  /** Floating-point operations done in `seconds`, or else the bytes that the job must read and write. */
+  operations?: number;
+  bytes?: number;
 }
 
 export interface Options {
   threads: number;
   backend: 'native' | 'cuda';
   only: string;
+  /** Whether PyTorch is also tried with torch.compile. */
+  peerCompiles: boolean;
 }
+
+export const isChosen = (row: string, { only }: Options) => new RegExp(`(${only})$`).test(row);
 
 export type Benchmark = (options: Options) => Promise<Row[]>;
 

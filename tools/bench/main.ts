@@ -3,15 +3,16 @@ import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
 import { elastic } from './elastic/index.ts';
+import { withShares } from './limits.ts';
 import { search } from './search/index.ts';
 import { significance } from './significance/index.ts';
 import { runs } from './runs/index.ts';
 import { stencil } from './stencil/index.ts';
 import { tracking } from './tracking/index.ts';
-import { train } from './train/index.ts';
+import { infer, train } from './train/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, elastic, runs, tracking, workers };
+const timings = { train, infer, elastic, runs, tracking, workers };
 /** These take minutes or need a GPU, so they run only when named. */
 const benchmarks: Record<string, Benchmark> = { ...timings, search, significance, stencil };
 
@@ -32,7 +33,16 @@ const options = await yargs(hideBin(process.argv))
       default: 'native' as const,
       describe: 'With cuda, the peer uses the GPU too',
     },
-    only: { type: 'string', default: '', describe: 'Time only the rows whose names end in this' },
+    only: {
+      type: 'string',
+      default: '',
+      describe: 'Time only the rows whose names end in this pattern',
+    },
+    peerCompiles: {
+      type: 'boolean',
+      default: true,
+      describe: 'Also try torch.compile, which takes a minute or two a row',
+    },
   })
   .check(
     ({ threads }) =>
@@ -47,10 +57,12 @@ const options = await yargs(hideBin(process.argv))
   })
   .parse();
 
-const rows: Row[] = [];
-for (const name of options.names) rows.push(...(await benchmarks[name](options)));
+const timed: Row[] = [];
+for (const name of options.names) timed.push(...(await benchmarks[name](options)));
+const { rows, limits } =
+  options.backend === 'cuda' ? { rows: timed, limits: undefined } : withShares(timed, options);
 
-if (options.json) console.log(JSON.stringify({ threads: options.threads, rows }, null, 2));
+if (options.json) console.log(JSON.stringify({ threads: options.threads, limits, rows }, null, 2));
 else console.table(Object.fromEntries(rows.map(({ name, ...row }) => [name, readable(row)])));
 
 function readable(row: object) {

@@ -2,15 +2,19 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { codeHash, sizeOf } from '@siglab/core';
 import { cached } from './cache.ts';
 import { targetFor } from './devices.ts';
+import { operationsOf } from './language/arithmetic.ts';
 import { arrayTypes, type Buffer, type Storage, type Values } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 import { parametersOf } from './language/traversal.ts';
 import type { BuildOptions, Passes, Plan, Program, Target } from './program.ts';
 
-/** A plan, and the names of its passes in order. */
+/** The floating-point operations that all programs have done so far. */
+export const workDone = { operations: 0 };
+
+/** A plan, and its passes in order. */
 interface Prepared {
   readonly plan: Plan;
-  readonly names: readonly string[];
+  readonly passes: readonly { name: string; operations: number }[];
 }
 
 export const namedPasses = (passes: Passes): Record<string, readonly Kernel[]> =>
@@ -20,7 +24,13 @@ const isList = (passes: Passes): passes is readonly Kernel[] => Array.isArray(pa
 
 function prepare(target: Target, passes: Passes, lasting: readonly Storage[]): Prepared {
   const named = namedPasses(passes);
-  return { plan: target.plan(Object.values(named), lasting), names: Object.keys(named) };
+  return {
+    plan: target.plan(Object.values(named), lasting),
+    passes: Object.entries(named).map(([name, kernels]) => ({
+      name,
+      operations: operationsOf(kernels),
+    })),
+  };
 }
 
 /** Compiles kernels for a device. */
@@ -52,7 +62,7 @@ export function buildCached(
   return load(target, JSON.parse(readFileSync(path, 'utf8')), lasting);
 }
 
-function load(target: Target, { plan, names }: Prepared, lasting: readonly Storage[]): Program {
+function load(target: Target, { plan, passes }: Prepared, lasting: readonly Storage[]): Program {
   const offsets = new Map(lasting.map((storage, i) => [storage, plan.offsets[i]]));
   let executable = target.load(plan);
   const offsetOf = ({ storage, shape }: Buffer, length: number) => {
@@ -79,9 +89,11 @@ function load(target: Target, { plan, names }: Prepared, lasting: readonly Stora
     },
     read: (buffer) => readInto(buffer, new arrayTypes[buffer.storage.type](buffer.storage.size)),
     readInto,
-    run(times = 1, pass = names[0]) {
-      if (!names.includes(pass)) throw new Error(`This program has no pass named "${pass}".`);
-      executable.run(names.indexOf(pass), times);
+    run(times = 1, name = passes[0].name) {
+      const pass = passes.findIndex((it) => it.name === name);
+      if (pass < 0) throw new Error(`This program has no pass named "${name}".`);
+      executable.run(pass, times);
+      workDone.operations += times * passes[pass].operations;
     },
     dispose() {
       executable.dispose();

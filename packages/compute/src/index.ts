@@ -1,4 +1,4 @@
-export { build, buildCached, namedPasses } from './build.ts';
+export { build, buildCached, namedPasses, workDone } from './build.ts';
 export { checkDevice, defaultDevice } from './devices.ts';
 export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';

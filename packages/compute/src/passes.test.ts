@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { buffer, build, kernel } from './index.ts';
+import { buffer, build, kernel, sum, workDone } from './index.ts';
 
 /** Each walker adds a table's entries to the places that its own route names, one for each tick. */
 function walkers(count, places, ticks) {
@@ -38,4 +38,17 @@ test.for([false, true])('passes repeat and share their buffers (as a batch: %s)'
   expect(program.read(visits).filter((it, i) => it !== expected[i])).toHaveLength(0);
   expect([...program.read(clock)]).toEqual([2, 2, 2]);
   expect(() => program.run(1, 'fly')).toThrow('no pass named "fly"');
+});
+
+test('a matrix product counts as two operations for each term', () => {
+  const [a, b, c] = [buffer([3, 50]), buffer([50, 7]), buffer([3, 7])];
+  const product = kernel('product', [3, 7], (i, j) =>
+    c.set(
+      [i, j],
+      sum([50], (k) => a.at(i, k).mul(b.at(k, j))),
+    ),
+  );
+  const before = workDone.operations;
+  build([product]).run(4);
+  expect(workDone.operations - before).toBe(4 * 2 * 3 * 50 * 7);
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Benchmark, median, type Options } from '../benchmark.ts';
+import { type Benchmark, isChosen, median, type Options } from '../benchmark.ts';
 import { withBundle } from '../bundled.ts';
 import { keepFreedMemory, measure, pythonWith } from '../processes.ts';
 import { jobs } from './jobs.ts';
@@ -9,6 +9,7 @@ const timingSchema = z.object({
   rounds: z.array(z.number()),
   peakMegabytes: z.number().nullable(),
 });
+const oursSchema = timingSchema.extend({ operations: z.number() });
 const peerSchema = timingSchema.extend({ difference: z.number() });
 
 /** The two differ in their absorbing layers, and in the gradient of the nodes next to those. */
@@ -19,7 +20,7 @@ export const elastic: Benchmark = async (options) => {
   const python = pythonWith('deepwave');
   return withBundle(join(import.meta.dirname, 'ours.ts'), (folder) =>
     Object.keys(jobs)
-      .filter((job) => `elastic/${job}`.endsWith(options.only))
+      .filter((job) => isChosen(`elastic/${job}`, options))
       .map((job) => compare(job, options, folder, python)),
   );
 };
@@ -30,7 +31,7 @@ function compare(job: string, options: Options, folder: string, python?: string)
   const command = [process.execPath, join(folder, 'ours.js'), job, ...engine];
   console.error(name);
   measure(timingSchema, [...command, proof], {});
-  const ours = measure(timingSchema, command, {});
+  const ours = measure(oursSchema, command, {});
   const script = join(import.meta.dirname, 'peer.py');
   const environment = { OMP_NUM_THREADS: engine[0], ...keepFreedMemory };
   const peer = python && measure(peerSchema, [python, '-B', script, proof, ...engine], environment);
@@ -44,6 +45,7 @@ function compare(job: string, options: Options, folder: string, python?: string)
     peer: peer ? 'Deepwave' : null,
     peerSeconds,
     ratio: peerSeconds && peerSeconds / seconds,
+    operations: ours.operations,
     peakMegabytes: ours.peakMegabytes,
     peerPeakMegabytes: peer ? peer.peakMegabytes : null,
     difference: peer ? peer.difference : null,

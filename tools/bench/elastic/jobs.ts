@@ -39,7 +39,7 @@ export const settings = {
   ...{ spacingMetres: 10, stepSeconds: 5e-4, frequencyHz: 20, highestVp: 4700 },
   ...({ order: 4, boundaryCells: 20 } as const),
 };
-export const rounds = 7;
+export const rounds = 5;
 
 export function surveyOf({ window, steps, sources, receivers }: Job): ElasticSurvey {
   const pointOf = ([row, column]: number[]) => ({

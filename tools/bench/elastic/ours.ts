@@ -1,6 +1,7 @@
 // Our side of one job: `ours.ts JOB THREADS BACKEND [PROOF]`. Given a proof's path, it writes the
 // model and its own answer there, for the peer, and times nothing.
 import { writeFileSync } from 'node:fs';
+import { workDone } from '@siglab/compute';
 import type { NdArray } from '@siglab/core';
 import { elasticPropagator, readMarmousi, ricker } from '@siglab/datasets';
 import { encodeSafetensors } from '@siglab/formats';
@@ -36,4 +37,10 @@ const seconds = Array.from({ length: proof ? 0 : rounds + 1 }, () => {
   return (performance.now() - start) / 1000;
 });
 const peakMegabytes = process.resourceUsage().maxRSS / 1024;
-console.log(JSON.stringify({ rounds: seconds.slice(1), peakMegabytes }));
+console.log(
+  JSON.stringify({
+    rounds: seconds.slice(1),
+    operations: workDone.operations / (rounds + 1),
+    peakMegabytes,
+  }),
+);

@@ -10,52 +10,78 @@ import {
 } from '@siglab/experiments';
 import { balancedFocalLoss, exemplarKnowledgeLoss, reconstructionLoss } from '@siglab/losses';
 import { shipClassifier, shipClassifierSchema, uNet } from '@siglab/models';
-import { type CompileOptions, tf } from '@siglab/nn';
+import { apply, compile, type CompileOptions, tf, type Weights } from '@siglab/nn';
+import type { JobName, Task } from './protocol.ts';
 
 interface Context {
   random: Random;
   engine: CompileOptions;
 }
 
-function job<Batch, Config extends { training: TrainingSettings }>(
-  config: Config,
-  lesson: Lesson<Batch>,
-  context: Context,
-) {
-  const endless = { ...config.training, steps: Infinity };
-  return { config, batch: lesson.batch, ...compileTrainer(lesson, endless, context) };
+interface Job {
+  config: object;
+  parameters: Record<string, NdArray>;
+  batch: (step: number) => object | number;
+  /** Each gives the loss. Inference is the same network and loss, on examples that are ready. */
+  steps: Record<Task, (step: number) => number>;
+  backends: () => string[];
 }
 
-/** The radio study's own lesson, with the paper's loss: batch 16, kernel 8, stride 4, 2 × 4 units. */
-function separator(samples: number, channels: number, context: Context) {
+function job<Batch extends object>(
+  config: { training: TrainingSettings },
+  lesson: Lesson<Batch>,
+  context: Context,
+): Job {
+  const endless = { ...config.training, steps: Infinity };
+  const { compiled, learn } = compileTrainer(lesson, endless, context);
+  const { parameters, statistics } = compiled.getState();
+  const scoring = compile(
+    (weights: Weights, batch: Batch) => ({
+      output: apply(lesson.objective, weights, batch).output,
+    }),
+    { parameters, statistics },
+    context.engine,
+  );
+  const examples = Array.from({ length: 4 }, (_, step) => lesson.batch(step));
+  return {
+    config,
+    parameters,
+    batch: lesson.batch,
+    steps: {
+      train: (step: number) => learn(step, config.training.learningRate),
+      infer: (step: number) => scoring.run(examples[step % examples.length]).values[0],
+    },
+    backends: () => [compiled.backend, scoring.backend],
+  };
+}
+
+/** The radio study's own lesson, with the paper's loss: kernel 8, stride 4, 2 × 4 units. */
+const separator = (batch: number, samples: number, channels: number) => (context: Context) => {
   const config = radio.config.parse({
     signal: { samplesPerSymbol: 8 },
     frames: { trainingSymbols: samples / 8, marginSymbols: 0 },
     network: { channels, kernel: 8, stride: 4, blocks: 2, units: 4, unit: 'improved', taps: 3 },
     loss: 'split',
-    training: { batch: 16, learningRate: 3e-4 },
-  });
-  return job(config, radioLesson(config, context.random.stream('training')), context);
-}
-
-/** One of that study's baselines, at the size that it trains: batch 8, 32 symbols. */
-const baseline = (architecture: string) => (context: Context) => {
-  const config = radio.config.parse({
-    architecture,
-    frames: { marginSymbols: 0 },
-    training: { batch: 8, learningRate: 3e-4 },
+    training: { batch, learningRate: 3e-4 },
   });
   return job(config, radioLesson(config, context.random.stream('training')), context);
 };
 
-interface ImageJob {
-  side: number;
-  channels: number[];
-  batch: number;
-}
+/** Another of that study's networks. It trains them on batches of 8 frames of 32 symbols. */
+const radioNetwork =
+  (architecture: string, batch = 8, symbols = 32, sizes = {}) =>
+  (context: Context) => {
+    const config = radio.config.parse({
+      ...sizes,
+      architecture,
+      frames: { trainingSymbols: symbols, marginSymbols: 0 },
+      training: { batch, learningRate: 3e-4 },
+    });
+    return job(config, radioLesson(config, context.random.stream('training')), context);
+  };
 
 /** The knowledge paper's network and loss, on sums of pairs of images from a pool of noise. */
-function images({ side, channels, batch }: ImageJob, context: Context) {
+const images = (batch: number, side: number, channels: number[]) => (context: Context) => {
   const config = {
     network: { channels, branches: 2 },
     knowledge: { likeness: 0.1, overlap: 0.02, shape: 0.5 },
@@ -77,37 +103,39 @@ function images({ side, channels, batch }: ImageJob, context: Context) {
     },
   };
   return job(config, lesson, context);
-}
+};
 
 /** The ship CNN and its loss, on batches from a pool of noise as large as fused features. */
-function ships(context: Context) {
-  const [batch, classes] = [32, 5];
-  const config = {
-    // Dropout does all its work but drops nothing, so that both sides reach the same losses.
-    network: { ...shipClassifierSchema.parse({ dropout: 1e-9 }), classes },
-    balance: { weights: [0.4, 0.7, 1, 1.3, 1.6], gamma: 2, q: 0.8 },
-    pool: [8 * batch, ...shipFeatureShape(shipFeatureSettings.parse({}))],
-    training: trainingSchema.parse({ batch }),
+const ships =
+  (batch: number, sizes = {}, bins?: number) =>
+  (context: Context) => {
+    const classes = 5;
+    const config = {
+      // Dropout does all its work but drops nothing, so that both sides reach the same losses.
+      network: { ...shipClassifierSchema.parse({ ...sizes, dropout: 1e-9 }), classes },
+      balance: { weights: [0.4, 0.7, 1, 1.3, 1.6], gamma: 2, q: 0.8 },
+      pool: [8 * batch, ...shipFeatureShape(shipFeatureSettings.parse({ bins }))],
+      training: trainingSchema.parse({ batch }),
+    };
+    const pool = noise(config.pool, context.random);
+    const labels = { shape: [classes, classes], values: tf.eye(classes).dataSync<'float32'>() };
+    const lesson: Lesson<{ features: tf.Tensor3D; targets: tf.Tensor2D }> = {
+      objective(scope, { features, targets }) {
+        const { weights, gamma, q } = config.balance;
+        return balancedFocalLoss(shipClassifier(scope, features, config.network).logits, targets, {
+          weights: tf.tensor([weights]),
+          offsets: tf.zeros([1, classes]),
+          gamma: tf.scalar(gamma),
+          q: tf.scalar(q),
+        }).mean();
+      },
+      batch(step) {
+        const random = context.random.stream('training', step);
+        return { features: pick(pool, batch, random), targets: pick(labels, batch, random) };
+      },
+    };
+    return job(config, lesson, context);
   };
-  const pool = noise(config.pool, context.random);
-  const labels = { shape: [classes, classes], values: tf.eye(classes).dataSync<'float32'>() };
-  const lesson: Lesson<{ features: tf.Tensor3D; targets: tf.Tensor2D }> = {
-    objective(scope, { features, targets }) {
-      const { weights, gamma, q } = config.balance;
-      return balancedFocalLoss(shipClassifier(scope, features, config.network).logits, targets, {
-        weights: tf.tensor([weights]),
-        offsets: tf.zeros([1, classes]),
-        gamma: tf.scalar(gamma),
-        q: tf.scalar(q),
-      }).mean();
-    },
-    batch(step) {
-      const random = context.random.stream('training', step);
-      return { features: pick(pool, batch, random), targets: pick(labels, batch, random) };
-    },
-  };
-  return job(config, lesson, context);
-}
 
 function noise(shape: number[], random: Random): NdArray {
   const draws = random.stream('pool');
@@ -123,16 +151,33 @@ function pick({ shape: [poolSize, ...shape], values }: NdArray, count: number, r
   return picked;
 }
 
-export const jobs = {
-  separator: (context: Context) => separator(1024, 64, context),
+/** The studies' own sizes, and for each a small and a large one that is awkward on purpose. */
+export const jobs: Record<JobName, (context: Context) => Job> = {
+  separator: separator(16, 1024, 64),
   // Twice the samples and twice the channels: four times the features.
-  'separator-4x': (context: Context) => separator(2048, 128, context),
-  'conv-tasnet': baseline('conv-tasnet'),
-  dprnn: baseline('dprnn'),
-  gru: baseline('gru'),
-  'ship-cnn': ships,
-  'u-net': (context: Context) => images({ side: 28, channels: [32, 64], batch: 64 }, context),
+  'separator-4x': separator(16, 2048, 128),
+  'separator-small': separator(1, 1000, 24),
+  'separator-large': separator(200, 296, 100),
+  'conv-tasnet': radioNetwork('conv-tasnet'),
+  'conv-tasnet-small': radioNetwork('conv-tasnet', 1, 125, {
+    convTasNet: { bottleneck: 24, channels: 24 },
+  }),
+  'conv-tasnet-large': radioNetwork('conv-tasnet', 200, 37, {
+    convTasNet: { bottleneck: 24, channels: 100 },
+  }),
+  dprnn: radioNetwork('dprnn'),
+  'dprnn-small': radioNetwork('dprnn', 1, 37, { dprnn: { bottleneck: 24, units: 24 } }),
+  'dprnn-large': radioNetwork('dprnn', 200, 21, { dprnn: { bottleneck: 24, units: 100 } }),
+  gru: radioNetwork('gru'),
+  'gru-small': radioNetwork('gru', 1, 37, { gru: { units: 24 } }),
+  'gru-large': radioNetwork('gru', 200, 37, { gru: { units: 100 } }),
+  unrolled: radioNetwork('unrolled', 8, 256),
+  'ship-cnn': ships(32),
+  'ship-cnn-small': ships(1, { channels: [24, 24, 24] }, 301),
+  'ship-cnn-large': ships(200, { channels: [24, 100, 100] }, 499),
+  'u-net': images(64, 28, [32, 64]),
   // One section at a time, as the seismic studies train.
-  'u-net-seismic': (context: Context) =>
-    images({ side: 256, channels: [32, 64, 128, 256], batch: 1 }, context),
+  'u-net-seismic': images(1, 256, [32, 64, 128, 256]),
+  'u-net-small': images(1, 45, [24, 24]),
+  'u-net-large': images(200, 31, [24, 100]),
 };

@@ -4,6 +4,7 @@ MODE is eager or compiled; on a GPU, "+graph" after it replays the whole step as
 LAYOUT is contiguous or channels_last.
 """
 
+import itertools
 import json
 import sys
 import time
@@ -42,7 +43,8 @@ def as_graph(step, example, network, optimiser):
         loss = step(inputs)
     with torch.no_grad():
         torch._foreach_copy_(list(network.weights.values()), start)
-        torch._foreach_zero_([it for state in optimiser.state.values() for it in state.values()])
+        for state in optimiser.state.values():
+            torch._foreach_zero_(list(state.values()))
 
     def replay(batch):
         for target, array in zip(inputs, batch):
@@ -70,7 +72,11 @@ def time_variant(proof, threads, backend, mode, layout):
     optimiser = torch.optim.Adam(parameters, training["learningRate"], fused=True, capturable=graphed)
     objective = torch.compile(network.loss, dynamic=False) if mode.startswith("compiled") else network.loss
 
-    def step(batch):
+    def infer(batch):
+        with torch.inference_mode():
+            return objective(*(array.to(device, non_blocking=True) for array in batch))
+
+    def train(batch):
         optimiser.zero_grad()
         loss = objective(*(array.to(device, non_blocking=True) for array in batch))
         loss.backward()
@@ -78,14 +84,17 @@ def time_variant(proof, threads, backend, mode, layout):
         optimiser.step()
         return loss.detach()
 
+    step = train if job["task"] == "train" else infer
     if graphed:
         step = as_graph(step, [it.to(device) for it in network.draw_batch()], network, optimiser)
 
     def learn(batch):
         return step(batch).item()
 
-    def draw():
+    def fresh():
         return [it.pin_memory() if device == "cuda" else it for it in network.draw_batch()]
+
+    draw = fresh if job["task"] == "train" else itertools.cycle([fresh() for _ in range(4)]).__next__
 
     def timed_round():
         """As on our side, the next batch is drawn while a GPU works on this one."""

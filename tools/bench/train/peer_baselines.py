@@ -41,7 +41,7 @@ class FilterBank(Separator):
         weights = [it for way in (0, 1) for it in (matrix[way], recurrent[way], bias[way, 0], none)]
         start = x.new_zeros(2, len(x), recurrent.shape[2])
         start = start if states == 1 else (start, start)
-        return cell(x, start, weights, True, 1, 0.0, True, True, True)[0]
+        return cell(x, start, weights, True, 1, 0.0, torch.is_grad_enabled(), True, True)[0]
 
     def separate(self, mixture):
         encoded = self.encode(mixture)

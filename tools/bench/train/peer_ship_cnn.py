@@ -51,15 +51,15 @@ class ShipCnn:
     def classify(self, x):
         network = self.job["network"]
         for at, (pool, kind) in enumerate(zip(network["pools"], network["attention"])):
-            x = F.max_pool2d(self.module(f"module.{at}", x), (1, pool))
+            x = F.max_pool2d(self.module(f"module.{at}", x), (1, pool), ceil_mode=True)
             x = getattr(self, kind)(f"attention.{at}", x)
-        flat = F.dropout(x, network["dropout"]).permute(0, 2, 3, 1).flatten(1)
+        flat = F.dropout(x, network["dropout"], torch.is_grad_enabled()).permute(0, 2, 3, 1).flatten(1)
         return self.dense("output", self.dense("hidden", flat).relu())
 
     def module(self, at, x):
         w, gain = self.weights, f"{at}.norm.gain"
         y = F.conv2d(x, w[f"{at}.filter"], w[f"{at}.bias"], padding="same").relu()
-        return F.batch_norm(y, *self.running[gain], w[gain], w[f"{at}.norm.bias"], training=True)
+        return F.batch_norm(y, *self.running[gain], w[gain], w[f"{at}.norm.bias"], torch.is_grad_enabled())
 
     def residual(self, at, x):
         return x + x * self.depthwise(at, x).sigmoid()

@@ -46,20 +46,21 @@ class UNet:
         network, skips = self.job["network"], []
         for level in range(len(network["channels"])):
             skips.append(self.block(f"encoder.{level}", x))
-            x = F.max_pool2d(skips[-1], 2)
+            x = F.max_pool2d(skips[-1], 2, ceil_mode=True)
         bottom = self.block("bottom", x)
         return [self.decode(f"branch.{n}", bottom, skips) for n in range(network["branches"])]
 
     def decode(self, at, x, skips):
         for level, skip in reversed(list(enumerate(skips))):
-            x = self.block(f"{at}.{level}", skip + F.interpolate(x, scale_factor=2))
+            finer = F.interpolate(x, scale_factor=2)[..., : skip.shape[2], : skip.shape[3]]
+            x = self.block(f"{at}.{level}", skip + finer)
         w = self.weights
         return F.conv2d(x, w[f"{at}.output.filter"], w[f"{at}.output.bias"]).tanh()
 
     def block(self, at, x):
         w, gain = self.weights, f"{at}.norm.gain"
         y = F.conv2d(x, w[f"{at}.filter"], padding=1).contiguous(memory_format=self.memory_format)
-        y = F.batch_norm(y, *self.running[gain], w[gain], w[f"{at}.norm.bias"], training=True)
+        y = F.batch_norm(y, *self.running[gain], w[gain], w[f"{at}.norm.bias"], torch.is_grad_enabled())
         return F.leaky_relu(y, LEAK, inplace=True)
 
 

@@ -1,23 +1,26 @@
 import { z } from 'zod';
 
+const networks = ['separator', 'conv-tasnet', 'dprnn', 'gru', 'ship-cnn', 'u-net'] as const;
+
 export const jobNames = [
-  'separator',
-  'separator-4x',
-  'conv-tasnet',
-  'dprnn',
-  'gru',
-  'ship-cnn',
-  'u-net',
-  'u-net-seismic',
-] as const;
+  ...networks.flatMap((it) => [it, `${it}-small`, `${it}-large`] as const),
+  ...(['separator-4x', 'u-net-seismic', 'unrolled'] as const),
+].toSorted();
+export type JobName = (typeof jobNames)[number];
+
+/** The unrolled receiver is our own design, and has no PyTorch version. */
+export const hasPeer = (job: JobName) => job !== 'unrolled';
+
+export const tasks = ['train', 'infer'] as const;
+export type Task = (typeof tasks)[number];
 
 /** How both sides are run. It travels to the peer in the proof, with our weights and batches. */
 export function protocolFor(backend: string) {
   return {
     provenSteps: 4,
-    warmUpSteps: 5,
-    rounds: 7,
-    roundSeconds: backend === 'cuda' ? 0.07 : 0.6,
+    warmUpSteps: 2,
+    rounds: 5,
+    roundSeconds: backend === 'cuda' ? 0.07 : 0.2,
   };
 }
 
