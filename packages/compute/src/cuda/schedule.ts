@@ -31,12 +31,17 @@ export interface GridKernel {
   readonly sharersAdjacent: boolean;
 }
 
+/** Past these, the terms of a part and all the parts' results, cutting never pays. */
+const [fewestTerms, mostPartials] = [64, 2 ** 23];
+
 /** Into how many parts a reduction should be cut, where it has too few results to fill the card. */
 export function partsFor(original: Kernel): number {
   const kernel = simplified(original);
   const sole = soleReductionOf(kernel);
-  if (!sole) return 1;
-  return chooseShape(outlineOf(kernel).outline, partCounts(extentsOf(sole.over))).parts;
+  const terms = sole ? extentsOf(sole.over) : [];
+  const most = Math.min(sizeOf(terms) / fewestTerms, mostPartials / sizeOf(extentsOf(kernel.axes)));
+  const counts = partCounts(terms).filter((it) => it <= most);
+  return counts.length > 1 ? chooseShape(outlineOf(kernel).outline, counts).parts : 1;
 }
 
 /** Numbers of equal parts that the leading axes can be cut into, each half as large again as the last. */
