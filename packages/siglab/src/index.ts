@@ -54,6 +54,7 @@ export {
   adam,
   apply,
   batchNorm,
+  bidirectional,
   compile,
   conv2d,
   dense,
@@ -76,6 +77,7 @@ export {
   transposedConv2d,
   upsample,
   type Weights,
+  withoutGradient,
 } from '@siglab/nn';
 export { drawPng, type Picture, type Results } from '@siglab/reports';
 export {
@@ -116,3 +118,4 @@ export {
   stableStepSeconds,
 } from '@siglab/datasets';
 export { type ElasticWaves, elasticWaves } from './elastic-waves.ts';
+export { type RadioSeparation, separateRadio, type SeparateRadioOptions } from './tools/separate-radio.ts';

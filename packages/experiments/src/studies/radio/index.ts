@@ -5,6 +5,7 @@ import { paper } from './paper.ts';
 import { radioParts } from './parts.ts';
 import { blindTables } from './tables/blind.ts';
 import { fixedTables } from './tables/fixed.ts';
+import { receiverTables } from './tables/receivers.ts';
 import { separation } from './tables/separation.ts';
 import { radioTrial } from './trial.ts';
 
@@ -63,5 +64,6 @@ export const radio = defineStudy({
     separation,
     ...fixedTables,
     ...blindTables,
+    ...receiverTables,
   },
 });

@@ -39,10 +39,22 @@ test('a small network separates, to the same bits on one thread or two', async (
   expect(await run(2)).toEqual(one);
 }, 120_000);
 
+test('a model that names no architecture is the attention network', () => {
+  const { signal, network } = config;
+  const weights = { parameters: {}, statistics: {} };
+  const bytes = radioModel.encode({ config: { signal, network }, weights });
+  expect(radioModel.decode(bytes, 'model').config).toMatchObject({
+    architecture: 'attention',
+    network,
+  });
+});
+
 describe('an impossible size is refused', () => {
   test.each([
     [{ training: { batch: 4096 }, frames: { trainingSymbols: 65_536 } }, /GB of features \(limit/],
     [{ frames: { trainingSymbols: 8, marginSymbols: 4 } }, /margins leave nothing/],
+    [{ architecture: 'unrolled', frames: { trainingSymbols: 2000 } }, /1024 symbols at most/],
+    [{ signal: { secondSamplesPerSymbol: 4 } }, /first source is the faster/],
     [{ network: { channels: 0 } }, /channels/],
   ])('%j', (settings, message) => {
     expect(() => radioConfigSchema.parse(settings)).toThrow(message);

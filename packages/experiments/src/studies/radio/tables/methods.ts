@@ -55,8 +55,8 @@ const search = (method: RadioConfig['method'], frames: number, note: string): Ra
 
 export const classical = {
   SIC: search('sic', 128, 'Successive interference cancellation, told the channel.'),
-  PSP: search('psp', 64, 'Per-survivor processing, told the channel at the start of the frame.'),
-  'particle filter': search('particles', 64, 'Told the channel at the start of the frame.'),
+  PSP: search('psp', 128, 'Per-survivor processing, told the channel at the start of the frame.'),
+  'particle filter': search('particles', 128, 'Told the channel at the start of the frame.'),
 };
 
 export const blindReceiver = search('blind', 64, 'Model-based, and told nothing of the channel.');
