@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Benchmark, median } from '../benchmark.ts';
+import { type Benchmark, isChosen, median } from '../benchmark.ts';
 
 const launcher = join(import.meta.dirname, '..', '..', '..', 'bin', 'siglab.js');
 const count = 10_000;
@@ -20,7 +20,7 @@ const jobs = {
 };
 
 /** `siglab runs` on 10,000 runs, from the launcher's start to its exit. */
-export const runs: Benchmark = async ({ only }) => {
+export const runs: Benchmark = async (options) => {
   const home = fs.mkdtempSync(join(tmpdir(), 'siglab-bench-'));
   const siglab = (words: string[]) =>
     execFileSync(process.execPath, [launcher, ...words], {
@@ -31,7 +31,7 @@ export const runs: Benchmark = async ({ only }) => {
   try {
     const printed = siglab(['run', 'radio', '--row', 'mixture', '--json']);
     multiply(join(home, 'runs', z.object({ runId: z.string() }).parse(JSON.parse(printed)).runId));
-    const chosen = Object.entries(jobs).filter(([job]) => `runs/${job}`.endsWith(only));
+    const chosen = Object.entries(jobs).filter(([job]) => isChosen(`runs/${job}`, options));
     return chosen.map(([job, { words, proof }]) => {
       const times = Array.from({ length: repeats }, () => {
         const start = performance.now();

@@ -1,5 +1,5 @@
 import { summarise, unpairedDifference } from '@siglab/statistics';
-import type { Benchmark } from '../benchmark.ts';
+import { type Benchmark, isChosen } from '../benchmark.ts';
 import { pythonWith } from '../processes.ts';
 import { type Problem, problems } from './problems.ts';
 import { type Attempt, logRegret, ours, type Searcher, startOptuna } from './searchers.ts';
@@ -9,13 +9,13 @@ const seeds = 20;
 const budgets = [32, 100];
 
 /** TPE in rounds beside Optuna's, which sees every result before its next proposal. */
-export const search: Benchmark = async ({ only }) => {
+export const search: Benchmark = async (options) => {
   const python = pythonWith('optuna');
   const optuna = python === undefined ? undefined : await startOptuna(python);
   const rows = [];
   try {
     for (const [key, problem] of Object.entries(problems)) {
-      if (!budgets.some((points) => `search/${key}-at-${points}`.endsWith(only))) continue;
+      if (!budgets.some((points) => isChosen(`search/${key}-at-${points}`, options))) continue;
       console.error(`search/${key}`);
       const own = await overSeeds(ours, problem);
       const peers: [string, Attempt[]][] = [];
@@ -29,7 +29,7 @@ export const search: Benchmark = async ({ only }) => {
   } finally {
     optuna?.stop();
   }
-  return rows.filter(({ name }) => name.endsWith(only));
+  return rows.filter(({ name }) => isChosen(name, options));
 };
 
 async function overSeeds(searcher: Searcher, problem: Problem): Promise<Attempt[]> {

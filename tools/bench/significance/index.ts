@@ -1,4 +1,4 @@
-import type { Benchmark } from '../benchmark.ts';
+import { type Benchmark, isChosen } from '../benchmark.ts';
 import { callRates, predictedPower } from './rates.ts';
 import type { Design } from './studies.ts';
 
@@ -26,10 +26,10 @@ const identical = [
 const different = { learner: 'nearest-mean', separation: 0.5, advantage: 0.6 } as const;
 
 /** How often simulated studies call two methods different, when they are not and when they are. */
-export const significance: Benchmark = async ({ only }) =>
+export const significance: Benchmark = async (options) =>
   [...identical, different]
     .flatMap((methods) => repeats.map((repeat): Design => ({ ...methods, ...repeat })))
-    .filter((design) => nameOf(design).endsWith(only))
+    .filter((design) => isChosen(nameOf(design), options))
     .map((design) => {
       const name = nameOf(design);
       console.error(name);

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '@siglab/core';
 import { z } from 'zod';
-import type { Benchmark, Options } from '../benchmark.ts';
+import { type Benchmark, type Options, isChosen } from '../benchmark.ts';
 import { withBundle } from '../bundled.ts';
 import { timeCommand } from '../command-line.ts';
 import { measure } from '../processes.ts';
@@ -22,7 +22,7 @@ export const tracking: Benchmark = async (options) => {
   const rows = [];
   for (const [job, time] of Object.entries(jobs)) {
     const name = `tracking/${job}`;
-    if (!name.endsWith(options.only)) continue;
+    if (!isChosen(name, options)) continue;
     console.error(name);
     rows.push({ name, ...(await time(options)), ...noPeer });
   }

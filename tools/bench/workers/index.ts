@@ -1,13 +1,13 @@
 import { deepStrictEqual } from 'node:assert';
-import type { Benchmark } from '../benchmark.ts';
+import { type Benchmark, isChosen } from '../benchmark.ts';
 import { timeCommand } from '../command-line.ts';
 
 const name = 'workers/radio';
 const trials = ['ablate', 'radio', '--row', 'improved', '--row', 'paper'];
 
 /** Four quick trials on two workers of one thread each, beside one such worker, start-up and all. */
-export const workers: Benchmark = async ({ only }) => {
-  if (!name.endsWith(only)) return [];
+export const workers: Benchmark = async (options) => {
+  if (!isChosen(name, options)) return [];
   const time = async (workers: number, threads: number, ...size: string[]) => {
     const words = [`--workers=${workers}`, `--threads=${threads}`, ...size];
     console.error(`${name}: ${words.join(' ')}`);
