@@ -11,7 +11,7 @@ export {
 } from './knowledge.ts';
 export { type SlopePenalty, slopeKnowledge, slopePenalties } from './knowledge-of-slopes.ts';
 export { psnrDb, ssim } from './metrics/images.ts';
-export { fitToMixture, inOrderOf, siSnrDb } from './metrics/signals.ts';
+export { fitToMixture, inOrderOf, siSnrDb, snrDb } from './metrics/signals.ts';
 export type { PairwiseLoss } from './per-example.ts';
 export { permutationInvariant } from './permutation-invariant.ts';
 export { logMseLoss } from './pointwise.ts';

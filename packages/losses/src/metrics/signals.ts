@@ -55,3 +55,12 @@ export function inOrderOf(targets: Float32Array[], estimates: Float32Array[]): F
     score(order) > score(best) ? order : best,
   );
 }
+
+/** The target's energy over the error's, for real or complex signals. It forgives no gain. */
+export function snrDb(estimate: Float32Array, target: Float32Array): number {
+  const energy = target.reduce((sum, value) => sum + value * value, 0);
+  const error = target.reduce((sum, value, at) => sum + (value - estimate[at]) ** 2, 0);
+  return error === 0
+    ? limitDb
+    : Math.max(-limitDb, Math.min(limitDb, 10 * Math.log10(energy / error)));
+}
