@@ -10,6 +10,8 @@ export interface DataFile<Contents = unknown> {
   readonly limitMegabytes: number;
   /** Throws a BadInputError unless the bytes match the pinned checksum. */
   decode(bytes: Buffer, name: string): Contents;
+  /** Where the source keeps it as many small files: their names, and how they become this one. */
+  readonly pieces?: { readonly names: readonly string[]; join(pieces: Buffer[]): Uint8Array };
 }
 
 /** Public data, kept in a folder of its name. */

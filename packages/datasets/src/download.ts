@@ -13,6 +13,7 @@ export interface FetchOptions {
 }
 
 const timeLimitMinutes = 10;
+const requestsAtOnce = 8;
 
 /** Downloads the files that are missing, and stores none unless all have their checksums. */
 export async function fetchDataSet(
@@ -64,7 +65,18 @@ function parseAddress(address: string): URL {
 }
 
 async function download(source: URL, file: DataFile): Promise<Buffer> {
-  const [name] = file.names;
+  const names = file.pieces?.names ?? file.names.slice(0, 1);
+  const pieces: Buffer[] = [];
+  for (let at = 0; at < names.length; at += requestsAtOnce) {
+    const some = names.slice(at, at + requestsAtOnce);
+    pieces.push(...(await Promise.all(some.map((name) => get(source, name, file)))));
+  }
+  const bytes = file.pieces ? Buffer.from(file.pieces.join(pieces)) : pieces[0];
+  file.decode(bytes, 'the download');
+  return bytes;
+}
+
+async function get(source: URL, name: string, file: DataFile): Promise<Buffer> {
   const login = Buffer.from(`${unescape(source.username)}:${unescape(source.password)}`);
   const address = `${source.origin}${source.pathname.replace(/\/$/, '')}/${name}${source.search}`;
   const response = await fetch(address, {
@@ -85,7 +97,5 @@ async function download(source: URL, file: DataFile): Promise<Buffer> {
     }
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  file.decode(bytes, 'the download');
-  return bytes;
+  return Buffer.concat(chunks);
 }

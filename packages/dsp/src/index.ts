@@ -6,6 +6,10 @@ export {
   processPerSurvivor,
 } from './radio/baselines.ts';
 export { receiveBlindly } from './radio/blind/receive.ts';
+export type { Capture } from './radio/capture/overview.ts';
+export { Detuner, Rebuilder } from './radio/capture/rebuild.ts';
+export { type Knowledge, type Survey, survey } from './radio/capture/survey.ts';
+export { asComplex, joined, tuned, type Tuning } from './radio/capture/tuner.ts';
 export {
   bitErrorRate,
   constellations,
@@ -14,6 +18,10 @@ export {
   modulations,
 } from './radio/constellation.ts';
 export { type Channel, type Link, matchedFilter, modulate } from './radio/modem.ts';
+export { lagProduct, meanPower, shiftFrequency } from './radio/model/baseband.ts';
+export { channelOf } from './radio/stream/channel.ts';
+export type { Delivery } from './radio/stream/identities.ts';
+export { type Block, fewestSymbols, receiveStream } from './radio/stream/receive.ts';
 export { pulseReach } from './radio/pulse.ts';
 export {
   shipFeatureSettings,
@@ -46,7 +54,14 @@ export {
 export { Framer } from './spectra/frames.ts';
 export { type Candidate, type Clues, cluesOf } from './ships/propeller/clues.ts';
 export { bladeCounts } from './ships/propeller/combs.ts';
-export { chancesOf, estimatePropeller, isNearShaftRate, type Propeller, type PropellerWeights } from './ships/propeller/estimate.ts';
+export {
+  chancesOf,
+  chanceOfClean,
+  estimatePropeller,
+  isNearShaftRate,
+  type Propeller,
+  type PropellerWeights,
+} from './ships/propeller/estimate.ts';
 export type { EnvelopeSpectrum } from './ships/propeller/lines.ts';
 export {
   continuationDefaults,
@@ -56,3 +71,4 @@ export {
 export { fkDefaults, fkFilter, type FkSettings } from './seismic/fk-filter.ts';
 export { liveTraces, type VspGather, type Wavefields } from './seismic/gather.ts';
 export { medianDefaults, medianFilter, type MedianSettings } from './seismic/median-filter.ts';
+export { analyseDemon, demonLooks, type DemonAnalysis } from './ships/demon.ts';

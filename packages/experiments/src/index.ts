@@ -3,7 +3,7 @@ export { runTrial, type TrialOptions } from './run-study.ts';
 export { type Executor, type ExecutorOptions, withExecutor } from './executors/executor.ts';
 export { runArrayTask } from './executors/slurm/array-task.ts';
 export { serveJobs } from './executors/worker.ts';
-export type { Monitor, TrialMonitor, TrialRequest } from './runner.ts';
+export { engineOf, type Monitor, type TrialMonitor, type TrialRequest } from './runner.ts';
 export { describeSettings, mergeSettings, type SettingDescription } from './settings.ts';
 export { studies, studyNamed } from './studies/index.ts';
 export {
@@ -36,3 +36,4 @@ export { helpWithShipFeatures } from './studies/ships/inputs.ts';
 export { ships } from './studies/ships/index.ts';
 export { type ClassifyingOptions, classifySounds } from './studies/ships/classify.ts';
 export { shipsModelFormat } from './studies/ships/recogniser.ts';
+export { fitPropeller } from './studies/ships/spectra/fit-propeller.ts';

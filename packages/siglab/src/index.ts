@@ -118,4 +118,17 @@ export {
   stableStepSeconds,
 } from '@siglab/datasets';
 export { type ElasticWaves, elasticWaves } from './elastic-waves.ts';
-export { type RadioSeparation, separateRadio, type SeparateRadioOptions } from './tools/separate-radio.ts';
+export {
+  type RadioSeparation,
+  separateRadio,
+  type SeparateRadioOptions,
+} from './tools/separate-radio.ts';
+export {
+  emd,
+  shipFeatures,
+  shipFeatureSettings,
+  threeHalvesSpectrum,
+  vmd,
+  type VmdSettings,
+} from '@siglab/dsp';
+export { demon, type DemonOptions, type DemonResult } from './tools/demon.ts';

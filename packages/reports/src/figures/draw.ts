@@ -20,9 +20,10 @@ export function drawFigure(store: RunStore, table: ResultTable, figure: Figure):
   return drawCharts({ ...figure, panels: readPanels(store, table, figure.panels, { summed }) });
 }
 
-/** The bytes of a PNG file. */
-export async function drawPng(picture: Picture): Promise<Uint8Array> {
-  return asPng(sheetOf(picture.title, await drawCharts(picture)));
+/** The bytes of a PNG file, under the first picture's title. */
+export async function drawPng(picture: Picture, ...more: Picture[]): Promise<Uint8Array> {
+  const charts = await Promise.all([picture, ...more].map(drawCharts));
+  return asPng(sheetOf(picture.title, charts.flat()));
 }
 
 async function drawCharts(picture: Picture): Promise<Markup[]> {

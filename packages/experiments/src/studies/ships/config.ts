@@ -3,6 +3,7 @@ import { shipFeatureSettings } from '@siglab/dsp';
 import { shipClassifierSchema } from '@siglab/models';
 import { z } from 'zod';
 import { memoryLimit, trainingSchema } from '../../training/index.ts';
+import { spectraSchema } from './spectra/settings.ts';
 
 const share = z.number().min(0).max(1);
 const shares = z.array(share).min(1).max(20);
@@ -35,7 +36,7 @@ export type LossSettings = z.infer<typeof lossSchema>;
 
 const settingsSchema = z.object({
   task: z
-    .enum(['audio', 'deepshipAudio'])
+    .enum(['audio', 'deepshipAudio', 'deepship', 'shaft'])
     .default('audio')
     .describe('audio learns from `data`; the others are fixed benchmarks, which ignore it'),
   ...shipSourceSchema.shape,
@@ -61,6 +62,7 @@ const settingsSchema = z.object({
   calibrate: z.boolean().default(true).describe('fits probabilities on those, and saves a model'),
   embed: z.boolean().default(false).describe('maps the deep features with t-SNE'),
   training: trainingSchema.prefault({}),
+  spectra: spectraSchema.prefault({}),
 });
 export type ShipsConfig = z.infer<typeof settingsSchema>;
 

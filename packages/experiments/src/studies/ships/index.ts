@@ -1,8 +1,11 @@
 import { defineStudy, type Metric } from '../../study.ts';
 import { shipsSchema } from './config.ts';
-import { shipData } from './data.ts';
+import { type ShipData, shipData } from './data.ts';
 import { shipsPaper } from './paper.ts';
 import { shipsParts } from './parts.ts';
+import { type SpectraData, spectraData } from './spectra/data.ts';
+import { shaftMetrics, spectraTables } from './spectra/tables.ts';
+import { spectraTrial } from './spectra/trial.ts';
 import { audioTables } from './tables.ts';
 import { shipsTrial } from './trial.ts';
 
@@ -42,6 +45,7 @@ export const ships = defineStudy({
     recordingMacroF1: share('macro-F1 of recordings'),
     recordingAccuracy: share('accuracy of recordings'),
     logLoss: { label: 'calibrated log loss', better: 'lower', leastEffect: 0.05 },
+    ...shaftMetrics,
   },
   metricsOfData: ({ classes }) =>
     Object.fromEntries(
@@ -49,10 +53,16 @@ export const ships = defineStudy({
         classes.map((name) => [`${family}.${name}`, share(name)]),
       ),
     ),
-  data: shipData,
+  data: (config): ShipData | SpectraData =>
+    config.task === 'deepship' || config.task === 'shaft'
+      ? spectraData(config.task)
+      : shipData(config),
   caption: (_, { caption }) => caption,
   items: ({ segments }) => segments,
   parts: shipsParts,
-  trial: shipsTrial,
-  tables: audioTables,
+  trial: (config, context, data, parts) =>
+    'spectra' in data
+      ? spectraTrial(config, context, data)
+      : shipsTrial(config, context, data, parts),
+  tables: { ...audioTables, ...spectraTables },
 });
