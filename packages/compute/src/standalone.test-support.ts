@@ -59,9 +59,7 @@ function standaloneTarget(options) {
   return {
     identity: { unit, compiler },
     plan(kernelLists, lasting) {
-      const stages = kernelLists.map((kernels) =>
-        stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]),
-      );
+      const stages = kernelLists.map((kernels) => stagesOf(classifyKernels(kernels, batch)));
       const dispatch = dispatchOf(stages, unit, threads);
       const privates = new Set(stages.flat().flatMap((it) => [...it.privates]));
       const all = [...new Set([...lasting, ...dispatch.pointers])];

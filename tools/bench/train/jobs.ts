@@ -173,7 +173,7 @@ export const jobs: Record<JobName, (context: Context) => Job> = {
   'gru-large': radioNetwork('gru', 200, 37, { gru: { units: 100 } }),
   unrolled: radioNetwork('unrolled', 8, 256),
   'ship-cnn': ships(32),
-  'ship-cnn-small': ships(1, { channels: [24, 24, 24] }, 301),
+  'ship-cnn-small': ships(1, { channels: [24, 24, 24] }, 303),
   'ship-cnn-large': ships(200, { channels: [24, 100, 100] }, 499),
   'u-net': images(64, 28, [32, 64]),
   // One section at a time, as the seismic studies train.

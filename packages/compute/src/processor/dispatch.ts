@@ -11,7 +11,7 @@ import {
   statementsOf,
 } from '../language/traversal.ts';
 import { partsOf } from '../schedule/reductions.ts';
-import { groupSizeOf } from './examples.ts';
+import { groupSizeOf } from './slices.ts';
 import { type Registers, scheduleForProcessor } from './schedule.ts';
 import type { Stage } from './stages.ts';
 
@@ -34,7 +34,7 @@ export interface PassTasks {
   readonly tasks: readonly (readonly number[])[];
   /** How many threads one run is worth. It may be a fraction. */
   readonly worth: number;
-  /** Whether examples never wait for each other, so that each can do all its runs at once. */
+  /** Whether the slices never wait for each other, so that each can do all its runs at once. */
   readonly independent: boolean;
 }
 
@@ -62,24 +62,24 @@ export function dispatchOf(
   const pointers: Storage[] = [];
 
   /** Adds a call, and returns the length of the range that its routine covers. */
-  const addCall = (kernel: Kernel, byExample: boolean): number => {
+  const addCall = (kernel: Kernel, isSliced: boolean): number => {
     const parameters = parametersOf(kernel);
-    const signature = `${byExample} ${signatureOf(kernel)}`;
+    const signature = `${isSliced} ${signatureOf(kernel)}`;
     const number = routineNumbers.get(signature) ?? routines.length;
     routineNumbers.set(signature, number);
-    routines[number] ??= { kernel: scheduleForProcessor(kernel, unit, byExample), parameters };
+    routines[number] ??= { kernel: scheduleForProcessor(kernel, unit, isSliced), parameters };
     calls.push([number, pointers.length]);
     pointers.push(...parameters);
     return routines[number].kernel.axes[0].extent;
   };
 
-  const addStage = (tasks: number[][], { byExample, kernels }: Stage) => {
+  const addStage = (tasks: number[][], { isSliced, kernels }: Stage) => {
     const [after, firstCall] = [tasks.length, calls.length];
-    const extents = kernels.map((kernel) => addCall(kernel, byExample));
-    if (byExample) {
-      const [examples] = extents;
-      for (let begin = 0; begin < examples; begin += groupSizeOf(examples)) {
-        const end = Math.min(examples, begin + groupSizeOf(examples));
+    const extents = kernels.map((kernel) => addCall(kernel, isSliced));
+    if (isSliced) {
+      const [slices] = extents;
+      for (let begin = 0; begin < slices; begin += groupSizeOf(slices)) {
+        const end = Math.min(slices, begin + groupSizeOf(slices));
         tasks.push([after, firstCall, calls.length, begin, end, 1]);
       }
       return;
@@ -97,7 +97,7 @@ export function dispatchOf(
     const tasks: number[][] = [];
     for (const stage of stages) addStage(tasks, stage);
     const work = stages.flatMap((it) => it.kernels).reduce((all, it) => all + workOf(it), 0);
-    const independent = stages.length === 1 && stages[0].byExample;
+    const independent = stages.length === 1 && stages[0].isSliced;
     return { tasks, worth: work / leastThreadWork, independent };
   };
   return { passes: passes.map(addPass), routines, calls, pointers };

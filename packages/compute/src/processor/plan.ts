@@ -32,9 +32,7 @@ export function processorPlanner(
     kernelLists: readonly (readonly Kernel[])[],
     lasting: readonly Storage[],
   ): ProcessorPlan => {
-    const stages = kernelLists.map((kernels) =>
-      stagesOf(classifyKernels(kernels, batch), batch[0]?.shape[0]),
-    );
+    const stages = kernelLists.map((kernels) => stagesOf(classifyKernels(kernels, batch)));
     const { routines, passes, calls, pointers } = dispatchOf(stages, unit, mostThreads);
     const usefulThreads = Math.min(
       mostThreads,

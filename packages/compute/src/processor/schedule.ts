@@ -22,16 +22,12 @@ const enoughTasks = 64;
 type Binding = readonly [Expr, Expr];
 
 /**
- * The same kernel with a single axis, of which a call runs any range. With `byExample` that is the
+ * The same kernel with a single axis, of which a call runs any range. With `isSliced` that is the
  * kernel's own first axis.
  */
-export function scheduleForProcessor(
-  original: Kernel,
-  unit: Registers,
-  byExample: boolean,
-): Kernel {
-  const merged = simplified(original, byExample ? 1 : 0);
-  const axes = merged.axes.slice(byExample ? 1 : 0);
+export function scheduleForProcessor(original: Kernel, unit: Registers, isSliced: boolean): Kernel {
+  const merged = simplified(original, isSliced ? 1 : 0);
+  const axes = merged.axes.slice(isSliced ? 1 : 0);
   let { body } = merged;
   const nodes = nodesOf(rootsOf(body));
   const lanes = unit.bits / (nodes.some((node) => node.type === 'float64') ? 64 : 32);
@@ -52,10 +48,10 @@ export function scheduleForProcessor(
   const tileCounts = order.map((it) => Math.ceil(it.extent / spanOf(it)));
 
   let shared = 0;
-  while (!byExample && shared < order.length && sizeOf(tileCounts.slice(0, shared)) < enoughTasks) {
+  while (!isSliced && shared < order.length && sizeOf(tileCounts.slice(0, shared)) < enoughTasks) {
     shared++;
   }
-  const task = byExample ? merged.axes[0] : axis(sizeOf(tileCounts.slice(0, shared)));
+  const task = isSliced ? merged.axes[0] : axis(sizeOf(tileCounts.slice(0, shared)));
   const taskPosition = unflatten(task, tileCounts.slice(0, shared));
 
   const nest = (depth: number, copies: Binding[][]): Statement[] => {

@@ -4,13 +4,13 @@ import type { Storage } from '../language/buffer.ts';
 import type { Kernel } from '../language/kernel.ts';
 import { extentsOf } from '../language/traversal.ts';
 import { levelsOf } from '../schedule/levels.ts';
-import { type Classified, withPrivateStorage } from './examples.ts';
+import { type Classified, withPrivateStorage } from './slices.ts';
 
 export interface Stage {
-  /** If so, each example passes through the kernels in order. If not, they are independent. */
-  readonly byExample: boolean;
+  /** If so, each slice passes through the kernels in order. If not, they are independent. */
+  readonly isSliced: boolean;
   readonly kernels: readonly Kernel[];
-  /** Storage that holds only the current example, of which each thread has its own copy. */
+  /** Storage that holds only the current slice, of which each thread has its own copy. */
   readonly privates: ReadonlySet<Storage>;
 }
 
@@ -26,21 +26,27 @@ function inOrder(
     applies(item) ? (latest = adjust(item, Math.max(level, latest))) : adjust(item, level);
 }
 
-export function stagesOf(classified: readonly Classified[], examples: number): Stage[] {
-  // Odd phases run by example. A kernel joins the earliest phase of its kind that its data allows.
-  const phases = levelsOf(
+/** A kernel joins the earliest phase with its number of slices that its data allows. */
+function phasesOf(classified: readonly Classified[]): Classified[][] {
+  // Whole kernels have every other phase, so that one is always at hand.
+  const slicesIn = [0];
+  const firstFitting = ({ slices }: Classified, earliest: number) => {
+    if (!slicesIn.includes(slices, earliest)) slicesIn.push(slices, 0);
+    return slicesIn.indexOf(slices, earliest);
+  };
+  return levelsOf(
     classified,
     (earlier, later, storage) => {
       const isOwn = ({ accesses }: Classified) =>
         accesses.every((it) => it.storage !== storage || it.isOwn);
-      return earlier.byExample && later.byExample && !(isOwn(earlier) && isOwn(later)) ? 1 : 0;
+      return earlier.slices && later.slices && !(isOwn(earlier) && isOwn(later)) ? 1 : 0;
     },
-    inOrder(
-      (it) => it.byExample,
-      (it, phase) => phase + ((phase + Number(it.byExample)) % 2),
-    ),
+    inOrder((it) => it.slices > 0, firstFitting),
   );
+}
 
+export function stagesOf(classified: readonly Classified[]): Stage[] {
+  const phases = phasesOf(classified);
   const homes = new Map<Storage, number>();
   phases.forEach((members, phase) => {
     for (const { storage, isOwn } of members.flatMap((it) => it.accesses)) {
@@ -50,16 +56,18 @@ export function stagesOf(classified: readonly Classified[], examples: number): S
   });
   const privates = new Map<Storage, Storage>();
   for (const [storage, home] of homes) {
-    if (home >= 0) privates.set(storage, { ...storage, size: storage.size / examples });
+    if (home < 0) continue;
+    privates.set(storage, { ...storage, size: storage.size / phases[home][0].slices });
   }
+  const copies = new Set(privates.values());
 
   return phases.flatMap((members): Stage[] => {
-    if (members.some((it) => it.byExample)) {
+    if (members.some((it) => it.slices > 0)) {
       const kernels = members.map((it) => withPrivateStorage(it.kernel, privates));
-      return [{ byExample: true, kernels, privates: new Set(privates.values()) }];
+      return [{ isSliced: true, kernels, privates: copies }];
     }
     return levelsOf(members, undefined, inOrder(isLarge)).map((level) => ({
-      byExample: false,
+      isSliced: false,
       kernels: level.map((it) => it.kernel),
       privates: new Set(),
     }));
