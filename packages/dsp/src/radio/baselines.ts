@@ -40,7 +40,9 @@ function knownSource(link: KnownPath, frame: Frame): Source {
   let response = plainResponse(link.rollOff);
   if (echo) {
     const turn = echo.phaseRadians - channel.phaseRadians;
-    const gain = [Math.cos(turn), Math.sin(turn)].map((it) => (it * echo.amplitude) / channel.amplitude);
+    const gain = [Math.cos(turn), Math.sin(turn)].map(
+      (it) => (it * echo.amplitude) / channel.amplitude,
+    );
     response = withEcho(response, echo.delaySymbols - channel.delaySymbols, gain);
   }
   const steady = steadySource({
@@ -74,7 +76,8 @@ export function detectJointly(known: KnownFrame, width: number): Reception[] {
  */
 export function cancelSuccessively(known: KnownFrame, passes: number): Reception[] {
   const { frame, sources } = opened(known);
-  const order = known.links[0].channel.amplitude < known.links[1].channel.amplitude ? [1, 0] : [0, 1];
+  const order =
+    known.links[0].channel.amplitude < known.links[1].channel.amplitude ? [1, 0] : [0, 1];
   for (let pass = 0; pass < passes; pass++) {
     for (const at of order) {
       const points = softPoints(fitOf(frame.signal, sources), at);

@@ -25,7 +25,10 @@ export class Frame {
     samplesPerSymbol: number,
   ) {
     this.step = samplesPerSymbol / 2;
-    const values = joined([...tuned([mixture], { ...flawless, centre: 0, step: this.step })]);
+    const values = joined(
+      [...tuned([mixture], { ...flawless, centre: 0, step: this.step })],
+      Float64Array,
+    );
     this.span = { from: 0, to: values.length / 2 };
     this.signal = within({ start: 0, values }, { from: 2, to: this.span.to - 2 });
   }

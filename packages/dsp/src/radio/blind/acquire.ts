@@ -3,16 +3,17 @@ import { detect } from '../detection/detect.ts';
 import { beam } from '../detection/selection.ts';
 import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseband.ts';
 import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
-import { longestPeriod, type Source } from '../model/source.ts';
+import { bitsOf, longestPeriod, type Source } from '../model/source.ts';
 import { polish, simplest } from './growth.ts';
+import { isShadowed } from './shadow.ts';
 import type { Outline } from './starts.ts';
 import { Trials } from './trials.ts';
 
 export interface Expectation extends Outline {
   /** Left out, they are found. */
   readonly modulations?: readonly [Modulation, Modulation];
-  /** Otherwise the answer is two sources, however badly they fit. */
-  readonly mayBeFewer: boolean;
+  /** How many sources there are. Two are given however badly they fit. Left out, it is found. */
+  readonly count?: 1 | 2;
 }
 
 export interface Acquisition {
@@ -37,7 +38,6 @@ const allPairs = modulations
 const sameLength = 0.01;
 /** In nats a sample. One 16QAM is exactly two QPSKs, so a second source must earn its place. */
 const secondSourceCost = 0.04;
-export const stats = { rounds: 0 };
 
 /**
  * Finds the sources in a few hundred symbols, with nothing known of the channel. It stops at a fit that
@@ -52,21 +52,39 @@ export function acquire(
   const search = new Search(signal, expectation);
   const capacity = capacityOf(signal, expectation);
   const isFeasible = (pair: readonly Modulation[]) => bitsIn(pair) * Math.LN2 < capacity;
-  const pairs = expectation.modulations ? [expectation.modulations] : allPairs.filter(isFeasible);
+  const { modulations: given, count } = expectation;
+  const alone = [...new Set(given ?? modulations)].map((modulation) => [modulation]);
+  const pairs = count === 1 ? alone : given ? [given] : allPairs.filter(isFeasible);
   // No receiver can lock beyond the channel's capacity, so a few rounds are as good as many.
   const last = (pairs.some(isFeasible) ? rounds : Math.min(rounds, 4)) - 1;
 
-  if (hints.length > 0) search.weigh(search.trials.among(hints, 0, { offsets: true }));
+  // One carrier can be split exactly into two, so it has to be ruled out before any pair is believed.
+  if (count === undefined) search.peel(0, isFeasible);
+  if (hints.length > 0 && !search.isOver(0))
+    search.weigh(search.trials.among(hints, 0, { offsets: true }));
   for (let round = 0; round <= last && !search.isOver(round); round++) {
-    stats.rounds++;
-    if (round === 3 || round === 7 || (round === 0 && expectation.mayBeFewer)) search.peel(round, isFeasible);
+    if (count !== 1 && (round === 3 || round === 7)) search.peel(round, isFeasible);
     for (const pair of pairs) {
       if (search.isOver(round)) break;
-      const mustAnswer = round === last && !search.best && !expectation.mayBeFewer;
+      const mustAnswer = round === last && !search.best && count === 2;
       search.weigh(search.trials.round(pair, round, mustAnswer ? -Infinity : search.bar));
     }
   }
   return search.best;
+}
+
+/** A dense constellation can pass for a sparse one by using a few of its points, and so hide its flaws. */
+function usesItsPoints(source: Source): boolean {
+  const shares = new Float64Array(2 ** bitsOf([source]));
+  for (const symbol of source.symbols) shares[symbol] += 1 / source.symbols.length;
+  const entropy = shares.reduce(
+    (sum, share) => sum - (share > 0 ? share * Math.log2(share) : 0),
+    0,
+  );
+  return (
+    entropy > Math.min(0.82 * bitsOf([source]), Math.log2(source.symbols.length) - 2) ||
+    shares.length === 2
+  );
 }
 
 /** Shannon's, in nats a symbol. */
@@ -102,24 +120,27 @@ class Search {
     if (!best.isLocked) return round >= 10 && best.excess < 1;
     if (best.excess < (best.proof > 1 ? 1.1 : 1.04) && best.proof > 0.5) return true;
     if (best.excess < 1 && round >= 4) return true;
+    // What is left over a strong lock is more likely the signal's own flaws than a better answer.
+    if (best.proof > 1.5 && round >= (this.expectation.count === 2 ? 8 : 4)) return true;
     if (best.fit.sources.length === 2) return confirmations >= (best.excess < 1.15 ? 1 : 2);
     // A second source so much weaker than the first would have been peeled off.
-    return round > 3 && best.fit.noisePower < 0.06 * this.power;
+    return round > 3 && (this.expectation.count === 1 || best.fit.noisePower < 0.06 * this.power);
   }
 
   /** Keeps a fit if it is the best so far, and then sees whether other modulations suit it better. */
   weigh(fit: Fit | undefined): void {
-    if (!fit || (fit.sources.length < 2 && !this.expectation.mayBeFewer)) return;
+    if (!fit || (fit.sources.length < 2 && this.expectation.count === 2)) return;
     const found = this.judged(simplest(this.signal, fit, this.expectation));
+    if (this.expectation.count !== 2 && isShadowed(found.fit.sources)) return;
     const { best } = this;
     const gain = best ? best.length - found.length : Infinity;
-    if (process.env.DBG) console.log('   fit ev', found.evidence.toFixed(2), 'excess', found.excess.toFixed(2), gain.toFixed(3), found.proof.toFixed(2), found.fit.sources.map(s=>[s.modulation, s.response.complexity, s.response.rollOff, s.phase.wander.value, Math.exp(s.level.values[0]).toFixed(2), (s.time.values[0]/2).toFixed(2), (s.phase.lastSlope/6.283).toFixed(4), s.time.lastSlope.toFixed(4)].join(' ')).join(' | '));
     if (Math.abs(gain) < sameLength) this.confirmations++;
     if (best && (found.isLocked === best.isLocked ? gain <= 0 : best.isLocked)) return;
     this.best = found;
     if (Math.abs(gain) < sameLength) return;
     this.confirmations = 0;
-    if (found.isLocked && !this.expectation.modulations && fit.sources.length > 1) this.reconsider();
+    if (found.isLocked && !this.expectation.modulations && fit.sources.length > 1)
+      this.reconsider();
   }
 
   private judged(fit: Fit, signal = this.signal): Finding {
@@ -130,10 +151,23 @@ class Search {
     // symbols. A search's own evidence allows for that.
     const { sources, noisePower, residual, complexity } = fit;
     const span = spanOf(residual);
-    const check = detect(signal, sources, { span, noisePower, anchored: true, guided: true, selection: beam(1) });
+    const check = detect(signal, sources, {
+      span,
+      noisePower,
+      anchored: true,
+      guided: true,
+      selection: beam(1),
+    });
     const symbols = (span.to - span.from) / longestPeriod(sources);
     const proof = Math.min(evidence, (check.evidence - complexity) / symbols);
-    return { fit, evidence, proof, excess, length, isLocked: proof > (excess < 1.15 ? 0.05 : 0.4) };
+    return {
+      fit,
+      evidence,
+      proof,
+      excess,
+      length,
+      isLocked: proof > (excess < 1.15 ? 0.05 : 0.4) && sources.every(usesItsPoints),
+    };
   }
 
   private reconsider(): void {
@@ -165,8 +199,11 @@ class Search {
     };
 
     // The other source is noise to a search for one alone.
-    const hazy = { ...expectation, noisePower: expectation.noisePower + (round > 0 ? 0.08 * this.power : 0) };
-    const first = strongest(signal, hazy, given && !expectation.mayBeFewer ? given : modulations);
+    const hazy = {
+      ...expectation,
+      noisePower: expectation.noisePower + (round > 0 ? 0.08 * this.power : 0),
+    };
+    const first = strongest(signal, hazy, given && expectation.count ? given : modulations);
     this.weigh(first?.fit);
     if (!first || first.excess < 1.5) return;
     const [{ modulation }] = first.fit.sources;

@@ -4,7 +4,15 @@ import { beam } from '../detection/selection.ts';
 import { type Baseband, type Span, spanOf } from '../model/baseband.ts';
 import { evidenceOf, type Fit, fitOf } from '../model/fit.ts';
 import { refit } from '../model/refit.ts';
-import { amplitudeOf, bitsOf, longestPeriod, over, periodOf, type Source, toleranceOf } from '../model/source.ts';
+import {
+  amplitudeOf,
+  bitsOf,
+  longestPeriod,
+  over,
+  periodOf,
+  type Source,
+  toleranceOf,
+} from '../model/source.ts';
 import { grow, lockedWidth, polish } from './growth.ts';
 
 /** A guess at all but the sources' phases, and where in the signal to try it, from 0 to 1. */
@@ -55,11 +63,15 @@ export function contest(signal: Baseband, entrants: Entrant[], rules: Rules): Fi
 
   // A search needs some symbols to find its way, so its first ones are not trusted.
   const { from } = winner;
-  const trusted = winner.sources.map((it) => over(it, { from: from + length / 5, to: from + length }));
+  const trusted = winner.sources.map((it) =>
+    over(it, { from: from + length / 5, to: from + length }),
+  );
   const care = { width: lockedWidth(trusted), wander: wanderFor(trusted, rules) };
-  const near = { from: Math.max(from - length / 2, whole.from), to: Math.min(from + 1.5 * length, whole.to) };
+  const near = {
+    from: Math.max(from - length / 2, whole.from),
+    to: Math.min(from + 1.5 * length, whole.to),
+  };
   const fit = grow(signal, refit(signal, refit(signal, fitOf(signal, trusted))), near, care);
-  if (process.env.DBG) console.log('  contest', entrants.length, rules.echo, rules.offsets, trusted.map(it=>it.modulation).join(), 'probe', winner.evidence.toFixed(1), 'near', evidenceOf(fit).toFixed(2), (fit.noisePower / rules.noisePower).toFixed(2));
   if (evidenceOf(fit) < rules.bar) return undefined;
   return polish(signal, grow(signal, fit, whole, care));
 }
@@ -76,7 +88,8 @@ function probe(signal: Baseband, sources: readonly Source[], span: Span, rules: 
   const doubts = sources.map(({ modulation }, rank) => {
     const { symmetry, bitsPerSymbol } = constellations[modulation];
     // In cycles a symbol. Sparse mixtures can always afford the wide range.
-    const pullIn = rules.offsets || bits < 5 ? 0.04 / Math.max(symmetry, 1.5 * bitsPerSymbol) : 0.001;
+    const pullIn =
+      rules.offsets || bits < 5 ? 0.04 / Math.max(symmetry, 1.5 * bitsPerSymbol) : 0.001;
     return {
       gain: 6 / phasesInTurn ** 2,
       frequency: (2 * Math.PI * pullIn) ** 2,

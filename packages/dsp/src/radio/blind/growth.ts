@@ -16,7 +16,6 @@ export interface Care {
   readonly width: number;
   /** The least drift of phase to allow for, whatever a source has shown so far. */
   readonly wander?: Wander;
-  readonly mayFallSilent?: boolean;
 }
 
 /** A search ends with nothing to look ahead to, so the next one takes up this many symbols again. */
@@ -46,7 +45,7 @@ export function track(
   signal: Baseband,
   { sources, noisePower }: Pick<Fit, 'sources' | 'noisePower'>,
   span: Span,
-  { width, wander, mayFallSilent }: Care,
+  { width, wander }: Care,
   direction = detect,
 ): Fit {
   const found = direction(signal, sources, {
@@ -55,7 +54,6 @@ export function track(
     anchored: true,
     selection: beam(width, { margin: 13 }),
     doubts: sources.map((source) => trackingDoubt(source, noisePower, wander)),
-    mayFallSilent,
   });
   return fitOf(signal, found.sources);
 }
@@ -74,7 +72,9 @@ export function grow(signal: Baseband, fit: Fit, { from, to }: Span, care: Care)
  */
 export function simplest(signal: Baseband, fit: Fit, { periods, rollOff }: Outline): Fit {
   const plain = fit.sources.map((source) => {
-    const [period] = periods.toSorted((a, b) => Math.abs(a - periodOf(source)) - Math.abs(b - periodOf(source)));
+    const [period] = periods.toSorted(
+      (a, b) => Math.abs(a - periodOf(source)) - Math.abs(b - periodOf(source)),
+    );
     return {
       ...source,
       response: plainResponse(rollOff ?? source.response.rollOff),

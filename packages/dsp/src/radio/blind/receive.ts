@@ -26,8 +26,8 @@ export function receiveBlindly(
     offsetRange,
     periods: samplesPerSymbol.map((samples) => samples / frame.step),
     noisePower: frame.noiseBeyond(1 + rollOff + 2 * offsetRange),
-    mayBeFewer: false,
-  };
+    count: 2,
+  } as const;
   const found = acquire(frame.signal, expectation, rounds);
   if (!found) throw new Error('The receiver gave no answer.');
   return frame.receptionsOf(found.fit);

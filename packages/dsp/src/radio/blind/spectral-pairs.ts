@@ -87,7 +87,12 @@ export function spectrumCost(pairs: Pairs, spectrum: Spectrum): number {
  * Adds what the pairs say of each of `steps` delays of each source, to costs of [steps] or
  * [steps, steps]. Only sources at the pairs' own rate show in them.
  */
-export function addDelayCosts(costs: Float64Array, steps: number, pairs: Pairs, spectrum: Spectrum) {
+export function addDelayCosts(
+  costs: Float64Array,
+  steps: number,
+  pairs: Pairs,
+  spectrum: Spectrum,
+) {
   const terms: number[] = [];
   for (let group = 0; group < groups; group++) {
     const high = frequencyOf(pairs, group);
@@ -101,10 +106,19 @@ export function addDelayCosts(costs: Float64Array, steps: number, pairs: Pairs, 
     const [upper, lower] = [densityOf(spectrum, high), densityOf(spectrum, low)];
     const scale = 1 / Math.sqrt(upper * lower);
     const [re, im] = [0, 1].map((part) => 2 * scale * pairs.cross[2 * group + part]);
-    terms.push(one * scale, other * scale, re, im, pairs.upper[group] / upper + pairs.lower[group] / lower);
+    terms.push(
+      one * scale,
+      other * scale,
+      re,
+      im,
+      pairs.upper[group] / upper + pairs.lower[group] / lower,
+    );
   }
   const cos = Float64Array.from({ length: steps }, (_, at) => Math.cos((2 * Math.PI * at) / steps));
-  const sin = Float64Array.from({ length: steps }, (_, at) => -Math.sin((2 * Math.PI * at) / steps));
+  const sin = Float64Array.from(
+    { length: steps },
+    (_, at) => -Math.sin((2 * Math.PI * at) / steps),
+  );
   for (let cell = 0; cell < costs.length; cell++) {
     const first = cell % steps;
     const second = (cell / steps) | 0;
@@ -115,7 +129,8 @@ export function addDelayCosts(costs: Float64Array, steps: number, pairs: Pairs, 
       const im = terms[at] * sin[first] + terms[at + 1] * sin[second];
       const determinant = 1 - re * re - im * im;
       determinants *= determinant;
-      misfit += (terms[at + 4] - re * terms[at + 2] - im * terms[at + 3]) / determinant - terms[at + 4];
+      misfit +=
+        (terms[at + 4] - re * terms[at + 2] - im * terms[at + 3]) / determinant - terms[at + 4];
     }
     costs[cell] += pairs.weight * (Math.log(determinants) + misfit);
   }

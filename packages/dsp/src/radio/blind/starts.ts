@@ -1,5 +1,12 @@
 import { type Baseband, meanPower, spanOf } from '../model/baseband.ts';
-import { addDelayCosts, type Occupant, type Pairs, pairsOf, type Spectrum, spectrumCost } from './spectral-pairs.ts';
+import {
+  addDelayCosts,
+  type Occupant,
+  type Pairs,
+  pairsOf,
+  type Spectrum,
+  spectrumCost,
+} from './spectral-pairs.ts';
 
 /** What is known of the carriers before any search. */
 export interface Outline {
@@ -36,7 +43,12 @@ const leakage = 0.002;
  * Weighs guesses at one source or two, whose carriers are together unless they `areOffset`. The result lists them without end, the likeliest first. Each that
  * is passed over makes those within reach of it less likely, by `certainty` nats at most.
  */
-export function startsFor(signal: Baseband, outline: Outline, sourceCount: number, areOffset: boolean) {
+export function startsFor(
+  signal: Baseband,
+  outline: Outline,
+  sourceCount: number,
+  areOffset: boolean,
+) {
   const pairs = [...new Set(outline.periods)].map((period) => pairsOf(signal, period));
   const fastest = pairs.reduce((a, b) => (b.period < a.period ? b : a));
   const spectra = likelySpectra(fastest, meanPower(signal.values), outline, sourceCount, areOffset);
@@ -52,7 +64,8 @@ export function startsFor(signal: Baseband, outline: Outline, sourceCount: numbe
     for (let cell = 0; cell < costs.length; cell++) costs[cell] += handicap;
   }
   const { from, to } = spanOf(signal);
-  const ratioOf = ({ occupants }: Spectrum) => occupants[sourceCount - 1].amplitude / occupants[0].amplitude;
+  const ratioOf = ({ occupants }: Spectrum) =>
+    occupants[sourceCount - 1].amplitude / occupants[0].amplitude;
 
   return function* (reachSymbols: number, certainty: number): Generator<Start, never> {
     const left = sheets.map((it) => ({ ...it, costs: it.costs.slice(), least: leastOf(it.costs) }));
@@ -94,13 +107,20 @@ function discourage(costs: Float64Array, [first, second]: number[], reach: numbe
 }
 
 /** Spectra of one `family` have the same rates and the same gap between their carriers. */
-function likelySpectra(pairs: Pairs, power: number, outline: Outline, sourceCount: number, areOffset: boolean) {
+function likelySpectra(
+  pairs: Pairs,
+  power: number,
+  outline: Outline,
+  sourceCount: number,
+  areOffset: boolean,
+) {
   const { periods, offsetRange } = outline;
   const signalPower = Math.max(power - outline.noisePower, 0.05 * power);
   const noisePower = outline.noisePower + leakage * pairs.period * signalPower;
   const reach = sourceCount > 1 && areOffset ? Math.round((2 * offsetRange) / offsetStep) : 0;
   const gaps = Array.from({ length: 2 * reach + 1 }, (_, at) => (at - reach) * offsetStep);
-  const orders = periods[0] === periods.at(-1) ? [[periods[0], periods[0]]] : [periods, periods.toReversed()];
+  const orders =
+    periods[0] === periods.at(-1) ? [[periods[0], periods[0]]] : [periods, periods.toReversed()];
 
   const fitted = orders.flatMap((order) =>
     gaps.flatMap((gap) =>
@@ -114,7 +134,11 @@ function likelySpectra(pairs: Pairs, power: number, outline: Outline, sourceCoun
             cyclesPerSample: (centre + (source - 0.5) * gap) / pairs.period,
           })),
         });
-        const { centre, rollOff } = bestShape((...it) => spectrumCost(pairs, spectrumAt(...it)), outline, areOffset ? 0 : 6);
+        const { centre, rollOff } = bestShape(
+          (...it) => spectrumCost(pairs, spectrumAt(...it)),
+          outline,
+          areOffset ? 0 : 6,
+        );
         return ratios.map((ratio) => {
           const spectrum = spectrumAt(centre, rollOff, ratio);
           const cost = spectrumCost(pairs, spectrum) + 10 * Math.abs(gap);
@@ -127,7 +151,11 @@ function likelySpectra(pairs: Pairs, power: number, outline: Outline, sourceCoun
 }
 
 /** A pattern search for the centre and the roll-off, in which a centre off zero costs `offCentre`. */
-function bestShape(costOf: (centre: number, rollOff: number) => number, outline: Outline, offCentre: number) {
+function bestShape(
+  costOf: (centre: number, rollOff: number) => number,
+  outline: Outline,
+  offCentre: number,
+) {
   let best = { centre: 0, rollOff: outline.rollOff ?? 0.35, cost: Infinity };
   const attempt = (centre: number, rollOff: number) => {
     if (Math.abs(centre) > outline.offsetRange || rollOff < 0.1 || rollOff > 1) return false;

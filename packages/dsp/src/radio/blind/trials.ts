@@ -55,7 +55,8 @@ export class Trials {
     const turn = opening.at(round) ?? thereafter[round % thereafter.length];
     const echo = turn.echo === 'if hinted' ? Math.hypot(...this.meanEcho) > 0.1 : turn.echo;
     const starts = this.queueFor(modulations, { ...turn, echo });
-    const orders = new Set(modulations).size > 1 ? [modulations, modulations.toReversed()] : [modulations];
+    const orders =
+      new Set(modulations).size > 1 ? [modulations, modulations.toReversed()] : [modulations];
     const length = Math.min(4 * 2 ** (round >> 1), 32) / orders.length;
     const guesses = Array.from({ length }, () => starts.next().value).flatMap((start) =>
       orders.map((order) => sourcesAt(start, order, echo ? this.meanEcho : undefined)),
@@ -65,7 +66,10 @@ export class Trials {
 
   /** One contest among given guesses. */
   among(guesses: (readonly Source[])[], bar: number, manner: Manner = {}): Fit | undefined {
-    const entrants = guesses.map((sources) => ({ sources, place: (0.5 + this.tried++ * goldenStep) % 1 }));
+    const entrants = guesses.map((sources) => ({
+      sources,
+      place: (0.5 + this.tried++ * goldenStep) % 1,
+    }));
     return contest(this.signal, entrants, { ...manner, noisePower: this.outline.noisePower, bar });
   }
 

@@ -20,7 +20,8 @@ const lineBins = 4;
 export function withoutLines(spectrum: Float64Array): Float64Array {
   const near = new Float64Array(2 * lineBins + 1);
   return spectrum.map((_, bin) => {
-    for (let at = 0; at < near.length; at++) near[at] = spectrum[(bin + at - lineBins + spectrum.length) % spectrum.length];
+    for (let at = 0; at < near.length; at++)
+      near[at] = spectrum[(bin + at - lineBins + spectrum.length) % spectrum.length];
     return near.sort()[lineBins];
   });
 }
@@ -34,25 +35,40 @@ export function strongestBand(spectrum: Float64Array, { widths, centres }: BandL
     const first = bins + Math.round(centre - (count - 1) / 2);
     return (sums[first + count] - sums[first]) / count;
   };
-  const eighths = Float64Array.from({ length: 32 }, (_, at) => meanAround((at * bins) / 32, Math.ceil(bins / 16)));
+  const eighths = Float64Array.from({ length: 32 }, (_, at) =>
+    meanAround((at * bins) / 32, Math.ceil(bins / 16)),
+  );
   const floor = eighths.sort()[4];
 
   const boxes: (Band & { match: number })[] = [];
   const widest = Math.min(Math.max(widths[1] * bins, lineBins), bins);
-  for (let size = Math.min(Math.max(widths[0] * bins, lineBins), widest); size <= widest; size *= 1.03) {
+  for (
+    let size = Math.min(Math.max(widths[0] * bins, lineBins), widest);
+    size <= widest;
+    size *= 1.03
+  ) {
     const count = Math.round(size);
     let [centre, height] = [0, -1];
     for (let at = centres[0] * bins; at <= centres[1] * bins; at += Math.max(count >> 5, 1)) {
       const mean = meanAround(at, count);
       if (mean > height) [centre, height] = [at, mean];
     }
-    boxes.push({ centre: centre / bins, width: count / bins, height, floor, match: (height - floor) * Math.sqrt(count) });
+    boxes.push({
+      centre: centre / bins,
+      width: count / bins,
+      height,
+      floor,
+      match: (height - floor) * Math.sqrt(count),
+    });
   }
   return boxes.reduce((best, box) => (box.match > best.match ? box : best));
 }
 
 /** The point near a band's centre about which its edges are most nearly symmetric. */
-export function centreOfSymmetry(spectrum: Float64Array, { centre, width, height, floor }: Band): number {
+export function centreOfSymmetry(
+  spectrum: Float64Array,
+  { centre, width, height, floor }: Band,
+): number {
   const bins = spectrum.length;
   const levels = spectrum.map((power) => Math.log(power + floor + height / 100));
   const at = (bin: number) => levels[(bin + 2 * bins) % bins];

@@ -31,21 +31,25 @@ export function overviewOf(capture: Capture, resolution: number) {
     addMoments(sums, values);
   }
   const spectrum = new Float64Array(bins);
-  for (const part of parts) part.forEach((power, bin) => (spectrum[bin] += (power * length) / sums.count));
+  for (const part of parts)
+    part.forEach((power, bin) => (spectrum[bin] += (power * length) / sums.count));
   return { spectrum: withoutLines(spectrum), parts, partLength, sums };
 }
 
 export type Overview = ReturnType<typeof overviewOf>;
 
 /** `length` samples out of every `stride`. The values are overwritten by the next excerpt. */
-export function* excerpts(blocks: Iterable<Float32Array>, length: number, stride: number) {
+function* excerpts(blocks: Iterable<Float32Array>, length: number, stride: number) {
   const values = new Float32Array(2 * length);
   let [start, position] = [0, 0];
   for (const block of blocks) {
     const end = position + block.length / 2;
     for (; start < end; start += stride) {
       const first = Math.max(start, position);
-      values.set(block.subarray(2 * (first - position), 2 * (start + length - position)), 2 * (first - start));
+      values.set(
+        block.subarray(2 * (first - position), 2 * (start + length - position)),
+        2 * (first - start),
+      );
       if (start + length > end) break;
       yield { start, values };
     }
@@ -53,7 +57,7 @@ export function* excerpts(blocks: Iterable<Float32Array>, length: number, stride
   }
 }
 
-type Moments = Record<"count" | "i" | "q" | "ii" | "qq" | "iq", number>;
+type Moments = Record<'count' | 'i' | 'q' | 'ii' | 'qq' | 'iq', number>;
 
 function addMoments(sums: Moments, values: Float32Array): void {
   let { i, q, ii, qq, iq } = sums;
@@ -74,14 +78,22 @@ const significant = 3.5;
  * A signal has no mean, and its square has none either, so what there is comes from the receiver. BPSK
  * at exactly zero frequency is the exception, so there the image is left alone.
  */
-export function flawsIn({ sums, spectrum }: Overview, bandwidth: number, mayBeImproper: boolean): Flaws {
+export function flawsIn(
+  { sums, spectrum }: Overview,
+  bandwidth: number,
+  mayBeImproper: boolean,
+): Flaws {
   const { count } = sums;
   const [i, q] = [sums.i / count, sums.q / count];
   const [ii, qq, iq] = [sums.ii / count - i * i, sums.qq / count - q * q, sums.iq / count - i * q];
   const [re, im] = [(ii - qq) / (ii + qq), (2 * iq) / (ii + qq)];
   const improper = Math.hypot(re, im);
   const hasOffset = Math.hypot(i, q) > significant * Math.sqrt(spectrum[0] / count);
-  const hasImage = !mayBeImproper && improper < 0.6 && improper > significant * Math.sqrt(2 / (count * bandwidth));
+  const hasImage =
+    !mayBeImproper && improper < 0.6 && improper > significant * Math.sqrt(2 / (count * bandwidth));
   const scale = 1 / (1 + Math.sqrt(1 - improper ** 2));
-  return { offset: hasOffset ? [i, q] : [0, 0], image: hasImage ? [scale * re, scale * im] : [0, 0] };
+  return {
+    offset: hasOffset ? [i, q] : [0, 0],
+    image: hasImage ? [scale * re, scale * im] : [0, 0],
+  };
 }

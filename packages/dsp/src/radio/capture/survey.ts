@@ -18,8 +18,6 @@ export interface Survey {
   readonly tuning: Tuning;
   /** Of the band, in cycles a sample of the capture. */
   readonly width: number;
-  /** Whether the band rises above the noise at all. */
-  readonly standsOut: boolean;
   /** In the receiver's samples. Empty if no rate was given and none shows. */
   readonly periodChoices: number[][];
   /** In one of the receiver's samples. */
@@ -31,8 +29,11 @@ const rateTolerance = 0.012;
 /** The close look takes so many samples for each symbol, and about so many symbols. */
 const [oversampling, lookSymbols] = [4, 8192];
 
-/** Finds the carriers in two looks: at the whole capture, and closely at where they are loudest. */
-export function survey(capture: Capture, knowledge: Knowledge): Survey {
+/**
+ * Finds the carriers in two looks: at the whole capture, and closely at where they are loudest. There is
+ * no result if no band stands out from the noise.
+ */
+export function survey(capture: Capture, knowledge: Knowledge): Survey | undefined {
   const { symbolRates: given, carrier, modulations } = knowledge;
   const rate = given && Math.max(...given);
   const overview = overviewOf(capture, rate ? rate / 64 : 0);
@@ -40,25 +41,39 @@ export function survey(capture: Capture, knowledge: Knowledge): Survey {
     widths: rate ? [0.8 * rate, 1.6 * rate] : [0, 0.8],
     centres: carrier === undefined ? [capture.isReal ? 0 : -0.5, 0.5] : [carrier, carrier],
   });
-  const mayBeBpsk = (modulations?.includes('BPSK') ?? true) && Math.abs(rough.centre) < 0.06 * rough.width;
+  if (rough.height === 0) return undefined;
+  const mayBeBpsk =
+    (modulations?.includes('BPSK') ?? true) && Math.abs(rough.centre) < 0.06 * rough.width;
   const flaws = flawsIn(overview, rough.width, capture.isReal || mayBeBpsk);
 
   const step = 1 / (oversampling * (rate ?? rough.width));
   const start = loudestStart(overview, rough, capture.samples - lookSymbols * oversampling * step);
-  const look = loudest(tuned(skipping(capture.blocks(), start), { ...flaws, centre: rough.centre, step }));
+  const look = loudest(
+    tuned(skipping(capture.blocks(), start), { ...flaws, centre: rough.centre, step }),
+  );
   const spectrum = powerSpectrum(look, Math.min(powerOfTwoFrom(look.length / 32), 1024));
   const smooth = withoutLines(spectrum);
-  const box = strongestBand(smooth, { widths: rate ? [0.2, 0.4] : [0.08, 0.4], centres: [-0.1, 0.1] });
+  const box = strongestBand(smooth, {
+    widths: rate ? [0.2, 0.4] : [0.08, 0.4],
+    centres: [-0.1, 0.1],
+  });
   const band = { ...box, floor: floorBeside(spectrum, box, step) };
+  // Given a rate, the receiver judges each stretch for itself.
+  if (!rate && !(band.height > band.floor * (2 + 60 / Math.sqrt(look.length)))) return undefined;
 
   // A carrier that was given, or one at zero, is kept unless the band is clearly elsewhere.
   const measured = rough.centre + centreOfSymmetry(smooth, band) / step;
   const doubt = (band.width / step) * (0.003 + 1.2 / Math.sqrt(look.length));
   const centre = Math.abs(measured - (carrier ?? 0)) < doubt ? (carrier ?? 0) : measured;
 
-  const linesBetween = (low: number, high: number) => symbolRates(look, smooth, band, [low, high]).map((it) => it / step);
+  const linesBetween = (low: number, high: number) =>
+    symbolRates(look, smooth, band, [low, high]).map((it) => it / step);
   const choices = given
-    ? nearGiven(given, (it) => linesBetween(it * step * (1 - rateTolerance), it * step * (1 + rateTolerance)), 1 / (look.length * step))
+    ? nearGiven(
+        given,
+        (it) => linesBetween(it * step * (1 - rateTolerance), it * step * (1 + rateTolerance)),
+        1 / (look.length * step),
+      )
     : amongLines(linesBetween(0.55 * band.width, 1.35 * band.width));
   const fastest = Math.max(...(given ?? choices.flat()), 0);
   // Carriers that lie apart need more than two samples a symbol.
@@ -67,18 +82,22 @@ export function survey(capture: Capture, knowledge: Knowledge): Survey {
   return {
     tuning: { ...flaws, centre, step: ownStep },
     width: band.width / step,
-    standsOut: band.height > 2 * band.floor,
     periodChoices: choices.map((rates) => rates.map((it) => 1 / (it * ownStep))),
     noisePower: band.floor * step * passedNoise(ownStep) + 1e-7 * meanPower(look),
   };
 }
 
 /** Lines near the given rates replace them, unless they differ by less than can be resolved. */
-function nearGiven(given: readonly number[], linesNear: (rate: number) => number[], resolution: number) {
+function nearGiven(
+  given: readonly number[],
+  linesNear: (rate: number) => number[],
+  resolution: number,
+) {
   const found = given.map((rate) =>
     linesNear(rate).map((line) => (Math.abs(line - rate) < resolution / 2 ? rate : line)),
   );
-  const refined = given.length > 1 ? [given.map((rate, at) => found[at].at(0) ?? rate)] : amongLines(found[0]);
+  const refined =
+    given.length > 1 ? [given.map((rate, at) => found[at].at(0) ?? rate)] : amongLines(found[0]);
   return [...new Map([...refined, [...given]].map((rates) => [rates.join(), rates])).values()];
 }
 
@@ -87,9 +106,16 @@ function amongLines(lines: number[]): number[][] {
   return [lines, lines.slice(0, 1)].slice(0, lines.length);
 }
 
-function loudestStart({ parts, partLength }: Overview, { centre, width }: Band, latest: number): number {
+function loudestStart(
+  { parts, partLength }: Overview,
+  { centre, width }: Band,
+  latest: number,
+): number {
   const powers = parts.map((part) => {
-    const [first, count] = [Math.round((centre - width / 2 + 1) * part.length), Math.ceil(width * part.length)];
+    const [first, count] = [
+      Math.round((centre - width / 2 + 1) * part.length),
+      Math.ceil(width * part.length),
+    ];
     let total = 0;
     for (let bin = first; bin < first + count; bin++) total += part[bin % part.length];
     return total;
@@ -116,9 +142,11 @@ function loudest(blocks: Iterable<Float64Array>): Float64Array {
     gathered.push(block);
     if ((length += block.length) >= 8 * most) break;
   }
-  const values = joined(gathered);
+  const values = joined(gathered, Float64Array);
   const chunk = 2 * oversampling * 64;
-  const powers = Array.from({ length: Math.ceil(length / chunk) }, (_, at) => meanPower(values.subarray(at * chunk, (at + 1) * chunk)));
+  const powers = Array.from({ length: Math.ceil(length / chunk) }, (_, at) =>
+    meanPower(values.subarray(at * chunk, (at + 1) * chunk)),
+  );
   const threshold = 0.3 * Math.max(...powers);
   let best = { first: 0, end: 0, total: -1 };
   for (let at = 0, first = 0, total = 0; at < powers.length; at++) {

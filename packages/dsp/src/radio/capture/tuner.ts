@@ -39,9 +39,24 @@ function interleaved([i, q]: Float32Array[]): Float64Array {
   return values;
 }
 
-export function joined(blocks: readonly Float64Array[]): Float64Array {
-  const values = new Float64Array(blocks.reduce((sum, { length }) => sum + length, 0));
-  blocks.reduce((at, block) => (values.set(block, at), at + block.length), 0);
+/** Blocks end to end, in an array of this type. */
+export function joined<Values extends Float64Array | Float32Array | Uint8Array>(
+  blocks: readonly ArrayLike<number>[],
+  Type: new (length: number) => Values,
+): Values {
+  const values = new Type(blocks.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const block of blocks) {
+    values.set(block, at);
+    at += block.length;
+  }
+  return values;
+}
+
+/** Real samples with zeros for Q. They are doubled, since only the positive frequencies will be kept. */
+export function asComplex(real: Float32Array): Float32Array {
+  const values = new Float32Array(2 * real.length);
+  for (let n = 0; n < real.length; n++) values[2 * n] = 2 * real[n];
   return values;
 }
 

@@ -128,7 +128,8 @@ export class Beliefs {
     const rotor = record + 3 * source;
     const apart = 2 * (size - 2);
     const power = next[gain] ** 2 + next[gain + 1] ** 2 + 1e-9;
-    next[rotor + 2] += (next[gain + apart + 1] * next[gain] - next[gain + apart] * next[gain + 1]) / power;
+    next[rotor + 2] +=
+      (next[gain + apart + 1] * next[gain] - next[gain + apart] * next[gain + 1]) / power;
     next[gain + apart] = next[gain + apart + 1] = 0;
     // A turn by very nearly the frequency, of exactly unit length and without a sine.
     const half = next[rotor + 2] / 2;

@@ -1,7 +1,15 @@
 import { constellations } from '../constellation.ts';
 import { type Baseband, reversed, type Span, within } from '../model/baseband.ts';
 import { withEcho } from '../model/response.ts';
-import { addWaveform, columnsOf, indexAt, longestPeriod, mirrored, over, silent, type Source } from '../model/source.ts';
+import {
+  addWaveform,
+  columnsOf,
+  indexAt,
+  longestPeriod,
+  mirrored,
+  over,
+  type Source,
+} from '../model/source.ts';
 import { type Path, search, type SearchPlan } from './search.ts';
 import { type Unknowns, whiten } from './whitening.ts';
 
@@ -38,16 +46,17 @@ export function detect(signal: Baseband, sources: readonly Source[], detection: 
   });
   const system = whiten(samples, unknowns, detection.noisePower);
   const guide = guided
-    ? system.indices.map((k, step) => {
-        const symbol = unknowns[system.owners[step]].source.symbols[k];
-        return symbol === silent && !detection.mayFallSilent ? 0 : symbol;
-      })
+    ? system.indices.map((k, step) => Math.max(unknowns[system.owners[step]].source.symbols[k], 0))
     : undefined;
   const alphabets = sources.map(({ modulation }) => constellations[modulation]);
   const { paths, evidence } = search(system, alphabets, detection, guide);
   const found = sources.map((source, at) => {
     const from = anchored ? Math.min(source.time.values[0], span.from) : span.from;
-    return following(over(source, { from, to: span.to }), paths[at], detection.doubts !== undefined);
+    return following(
+      over(source, { from, to: span.to }),
+      paths[at],
+      detection.doubts !== undefined,
+    );
   });
   return { sources: found, evidence };
 }

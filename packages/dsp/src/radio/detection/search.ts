@@ -1,5 +1,4 @@
 import type { Constellation } from '../constellation.ts';
-import { silent } from '../model/source.ts';
 import { Beliefs, type Doubt } from './beliefs.ts';
 import { beam, type Selection } from './selection.ts';
 import type { Whitened } from './whitening.ts';
@@ -8,8 +7,6 @@ export interface SearchPlan {
   readonly selection: Selection;
   /** One for each source, or none if the channel is taken as known. */
   readonly doubts?: readonly Doubt[];
-  /** Lets a source stop sending for good. */
-  readonly mayFallSilent?: boolean;
   /** Once the best path is this many nats behind half of its promise, only it is carried on. */
   readonly patience?: number;
 }
@@ -23,8 +20,6 @@ export interface Path {
   readonly echo: number[];
 }
 
-/** The nats that it costs a source to stop. */
-const silenceCost = 9;
 /** A row's oldest entries are dropped while their power is below this share of the noise's. */
 const negligible = 0.03;
 const greedy = beam(1);
@@ -55,7 +50,7 @@ export function search(
   system.owners.forEach((owner, step) => {
     const diagonal = system.rows[2 * system.band * step];
     promise += 2 * Math.log(diagonal) - alphabets[owner].bitsPerSymbol * Math.LN2;
-    const least = survivors.extend(step, guide?.[step]);
+    const least = survivors.extend(step, guide ? guide[step] : -1);
     hasGivenUp ||= least > (plan.patience ?? Infinity) + Math.max(promise, 0) / 2;
     survivors.select(step, hasGivenUp ? greedy : plan.selection);
   });
@@ -102,7 +97,7 @@ class Survivors {
       return Array.from({ length }, (_, at) => (2 * Math.PI * at) / (symmetry * length));
     });
     const capacity = Math.max(selection.width + 1, angles.length * otherAngles.length);
-    const offers = capacity * (2 ** Math.max(...alphabets.map((it) => it.bitsPerSymbol)) + 1);
+    const offers = capacity * 2 ** Math.max(...alphabets.map((it) => it.bitsPerSymbol));
     this.current = generation(capacity);
     this.next = generation(capacity);
     this.candidates = {
@@ -131,14 +126,13 @@ class Survivors {
   }
 
   /** Offers each survivor each symbol, and lists the paths that may be worth keeping. Gives the least cost. */
-  extend(step: number, guideSymbol: number | undefined): number {
+  extend(step: number, guideSymbol: number): number {
     const { system, candidates, beliefs, regressors, errors, current } = this;
     const { records, regressorCount } = beliefs;
     const owner = system.owners[step];
     const diagonal = system.rows[2 * system.band * step];
     const { points, bitsPerSymbol } = this.alphabets[owner];
     const { margin } = this.plan.selection;
-    const firstSymbol = this.plan.mayFallSilent ? silent : 0;
     this.gatherTaps(step);
     let least = Infinity;
     let count = 0;
@@ -149,8 +143,10 @@ class Survivors {
       let errorRe = system.targets[2 * step];
       let errorIm = system.targets[2 * step + 1];
       for (let at = 0; at < 2 * regressorCount; at += 2) {
-        errorRe -= regressors[at] * records[means + at] - regressors[at + 1] * records[means + at + 1];
-        errorIm -= regressors[at] * records[means + at + 1] + regressors[at + 1] * records[means + at];
+        errorRe -=
+          regressors[at] * records[means + at] - regressors[at + 1] * records[means + at + 1];
+        errorIm -=
+          regressors[at] * records[means + at + 1] + regressors[at + 1] * records[means + at];
       }
       const known = beliefs.predictiveVariance(survivor, regressors);
       errors[3 * survivor] = errorRe;
@@ -165,20 +161,16 @@ class Survivors {
       const gainIm = records[gain] * records[rotor + 1] + records[gain + 1] * records[rotor];
       const pullRe = (2 * diagonal * (gainRe * errorRe + gainIm * errorIm)) / variance;
       const pullIm = (2 * diagonal * (gainRe * errorIm - gainIm * errorRe)) / variance;
-      const curvature = (gainRe * gainRe + gainIm * gainIm) * ((diagonal * diagonal) / variance - 1);
+      const curvature =
+        (gainRe * gainRe + gainIm * gainIm) * ((diagonal * diagonal) / variance - 1);
       const misfit = (errorRe * errorRe + errorIm * errorIm) / variance;
       const base = current.costs[survivor] + misfit + (variance === 1 ? 0 : Math.log(variance));
 
-      const hasStopped = tree.links[2 * current.heads[2 * survivor + owner] + 1] === silent;
-      const wanted = survivor === this.guided ? (guideSymbol ?? -2) : -2;
-      for (let symbol = firstSymbol, end = hasStopped ? 0 : points.length / 2; symbol < end; symbol++) {
-        let cost = base;
-        if (symbol === silent) cost += (hasStopped ? 0 : silenceCost) - bitsPerSymbol * Math.LN2;
-        else {
-          const re = points[2 * symbol];
-          const im = points[2 * symbol + 1];
-          cost += re * (curvature * re - pullRe) + im * (curvature * im - pullIm);
-        }
+      const wanted = survivor === this.guided ? guideSymbol : -1;
+      for (let symbol = 0; 2 * symbol < points.length; symbol++) {
+        const re = points[2 * symbol];
+        const im = points[2 * symbol + 1];
+        const cost = base + re * (curvature * re - pullRe) + im * (curvature * im - pullIm);
         if (symbol === wanted) this.guidedCandidate = count;
         else if (cost > least + margin) continue;
         if (cost < least) least = cost;
@@ -252,14 +244,16 @@ class Survivors {
       const symbol = candidates.symbols[kept[child]];
       const rotor = parent * beliefs.stride + 3 * owner;
       const gain = parent * beliefs.stride + beliefs.means + 2 * owner;
-      const pointRe = symbol === silent ? 0 : points[2 * symbol];
-      const pointIm = symbol === silent ? 0 : points[2 * symbol + 1];
+      const pointRe = points[2 * symbol];
+      const pointIm = points[2 * symbol + 1];
       const re = pointRe * records[rotor] - pointIm * records[rotor + 1];
       const im = pointRe * records[rotor + 1] + pointIm * records[rotor];
       observation[0] = diagonal * re;
       observation[1] = diagonal * im;
-      observation[2] = errors[3 * parent] - diagonal * (re * records[gain] - im * records[gain + 1]);
-      observation[3] = errors[3 * parent + 1] - diagonal * (re * records[gain + 1] + im * records[gain]);
+      observation[2] =
+        errors[3 * parent] - diagonal * (re * records[gain] - im * records[gain + 1]);
+      observation[3] =
+        errors[3 * parent + 1] - diagonal * (re * records[gain + 1] + im * records[gain]);
       observation[4] = errors[3 * parent + 2];
       beliefs.inherit(child, parent, owner, observation);
 
@@ -268,8 +262,10 @@ class Survivors {
       links[2 * node + 1] = symbol;
       values[4 * node] = re;
       values[4 * node + 1] = im;
-      values[4 * node + 2] = records[gain] * records[rotor] - records[gain + 1] * records[rotor + 1];
-      values[4 * node + 3] = records[gain] * records[rotor + 1] + records[gain + 1] * records[rotor];
+      values[4 * node + 2] =
+        records[gain] * records[rotor] - records[gain + 1] * records[rotor + 1];
+      values[4 * node + 3] =
+        records[gain] * records[rotor + 1] + records[gain + 1] * records[rotor];
       next.costs[child] = candidates.costs[kept[child]];
       next.states[child] = candidates.states[kept[child]];
       next.heads[2 * child + owner] = node;

@@ -35,7 +35,10 @@ export interface Whitened {
 export function whiten(samples: Baseband, unknowns: Unknowns[], noisePower: number): Whitened {
   const { owners, indices } = interleaved(unknowns);
   const count = owners.length;
-  const starts = Float64Array.from(owners, (owner, m) => unknowns[owner].columns.starts[indices[m]]);
+  const starts = Float64Array.from(
+    owners,
+    (owner, m) => unknowns[owner].columns.starts[indices[m]],
+  );
   const widest = Math.max(...unknowns.map(({ columns }) => columns.width));
   let band = 1;
   for (let m = 0; m < count; m++) while (m >= band && starts[m] - starts[m - band] < widest) band++;
@@ -68,7 +71,9 @@ function interleaved(unknowns: Unknowns[]) {
   const owners = new Uint8Array(count);
   const indices = new Int32Array(count);
   const nextTime = (owner: number) =>
-    owner < times.length && next[owner] < times[owner].length ? times[owner][next[owner]] : Infinity;
+    owner < times.length && next[owner] < times[owner].length
+      ? times[owner][next[owner]]
+      : Infinity;
   for (let m = 0; m < count; m++) {
     owners[m] = nextTime(1) < nextTime(0) ? 1 : 0;
     indices[m] = next[owners[m]]++;

@@ -44,7 +44,7 @@ export function meanPower(values: Float32Array | Float64Array): number {
 }
 
 /** Σₖ āₖ b(k + lag). */
-export function lagProduct(a: Float64Array, b: Float64Array, lag: number): number[] {
+export function lagProduct(a: Float32Array | Float64Array, b: typeof a, lag: number): number[] {
   let re = 0;
   let im = 0;
   const end = Math.min(a.length, b.length - 2 * lag);
@@ -63,7 +63,9 @@ export function forEachSpectrum(
   bins: number,
   use: (spectrum: Float64Array) => void,
 ): void {
-  const window = getOrMake(windows, bins, () => hann(bins).map((it) => it / Math.sqrt(0.375 * bins)));
+  const window = getOrMake(windows, bins, () =>
+    hann(bins).map((it) => it / Math.sqrt(0.375 * bins)),
+  );
   const segment = new Float64Array(2 * bins);
   for (let first = 0; first + 2 * bins <= values.length; first += bins) {
     for (let at = 0; at < 2 * bins; at++) segment[at] = values[first + at] * window[at >> 1];

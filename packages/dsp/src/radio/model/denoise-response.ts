@@ -4,7 +4,14 @@
  * pursuit. A clean channel then costs nothing, and a long capture earns all the detail that it shows.
  */
 import { getOrMake } from '@siglab/core';
-import { plainResponse, type Response, tableDensity, tapCount, tapsOf, withTaps } from './response.ts';
+import {
+  plainResponse,
+  type Response,
+  tableDensity,
+  tapCount,
+  tapsOf,
+  withTaps,
+} from './response.ts';
 
 /** The nats that a shape must gain to be kept. */
 const shapeCost = 6;
@@ -28,7 +35,9 @@ export function denoised(measured: NonNullable<Response['measured']>, formerRoll
   const used = new Set<Float64Array>();
   for (let round = 0; round < mostShapes; round++) {
     const amounts = shapes.map((shape) => dot(rest, shape));
-    const gains = amounts.map((it, at) => precision * it * it - (used.has(shapes[at]) ? 0.1 : shapeCost));
+    const gains = amounts.map(
+      (it, at) => precision * it * it - (used.has(shapes[at]) ? 0.1 : shapeCost),
+    );
     const best = gains.indexOf(Math.max(...gains));
     if (!(gains[best] > 0)) break;
     used.add(shapes[best]);
@@ -52,7 +61,7 @@ function likeliestRollOff(taps: Float64Array, precision: number, former: number)
   const first = trial(former);
   let best = first;
   for (const step of [0.04, -0.04, 0.01, -0.01]) {
-    for (let next; (next = trial(best.rollOff + step)).cost < best.cost; ) best = next;
+    for (let next; (next = trial(best.rollOff + step)).cost < best.cost;) best = next;
   }
   return best.cost < first.cost - shapeCost / 2 ? best : first;
 }

@@ -1,6 +1,16 @@
 import { constellations } from '../constellation.ts';
 import { type Baseband, meanPower, powerSpectrum, type Span, spanOf, within } from './baseband.ts';
-import { addWaveform, type Columns, columnsOf, correlate, indexAt, longestPeriod, periodOf, silent, type Source } from './source.ts';
+import {
+  addWaveform,
+  bitsOf,
+  type Columns,
+  columnsOf,
+  correlate,
+  longestPeriod,
+  periodOf,
+  undecided,
+  type Source,
+} from './source.ts';
 
 /** Some sources, and what is left of the signal without them. */
 export interface Fit {
@@ -52,25 +62,20 @@ export function softPoints({ sources, columns, residual }: Fit, which: number): 
   const soft = new Float32Array(correlate(columns[which], residual));
   source.symbols.forEach((symbol, k) => {
     const scale = Math.exp(-2 * source.level.values[k]) / energy;
-    soft[2 * k] = soft[2 * k] * scale + (symbol === silent ? 0 : points[2 * symbol]);
-    soft[2 * k + 1] = soft[2 * k + 1] * scale + (symbol === silent ? 0 : points[2 * symbol + 1]);
+    soft[2 * k] = soft[2 * k] * scale + (symbol === undecided ? 0 : points[2 * symbol]);
+    soft[2 * k + 1] = soft[2 * k + 1] * scale + (symbol === undecided ? 0 : points[2 * symbol + 1]);
   });
   return soft;
 }
 
-/** The nats that it takes to name a source's symbols, for each sample of the residual. */
-function symbolRate({ residual }: Fit, source: Source): number {
-  const { from, to } = spanOf(residual);
-  const symbols = source.symbols.subarray(Math.max(indexAt(source, from), 0), indexAt(source, to));
-  const share = symbols.reduce((sum, it) => sum + Number(it !== silent), 0) / (symbols.length || 1);
-  return (share * constellations[source.modulation].bitsPerSymbol * Math.LN2) / periodOf(source);
-}
+/** The nats that it takes to name a source's symbols, for each sample. */
+const symbolRate = (source: Source) => (bitsOf([source]) * Math.LN2) / periodOf(source);
 
 /** The nats a sample that it takes to describe the signal by this fit. The least is the likeliest. */
 export function descriptionLength(fit: Fit): number {
   const samples = fit.residual.values.length / 2;
   return fit.sources.reduce(
-    (sum, source) => sum + symbolRate(fit, source) + source.response.complexity / samples,
+    (sum, source) => sum + symbolRate(source) + source.response.complexity / samples,
     Math.log(fit.noisePower) + fit.complexity / samples,
   );
 }
@@ -91,7 +96,7 @@ export function evidenceOf(fit: Fit): number {
   const savings = groups.map((group) => {
     const restored = { ...residual, values: residual.values.slice() };
     for (const at of group) addWaveform(restored, sources[at], 1, columns[at]);
-    const names = group.reduce((sum, at) => sum + symbolRate(fit, sources[at]), 0);
+    const names = group.reduce((sum, at) => sum + symbolRate(sources[at]), 0);
     return entropy(restored.values) - rest - names;
   });
   const freedom = fit.complexity / (residual.values.length / 2);

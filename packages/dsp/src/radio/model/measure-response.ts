@@ -3,7 +3,7 @@ import { type Baseband, lagProduct, spanOf } from './baseband.ts';
 import { denoised } from './denoise-response.ts';
 import { type Fit, fitOf } from './fit.ts';
 import { sinc, tableDensity, tapCount, tapReach, tapsOf } from './response.ts';
-import { amplitudeOf, periodOf, silent, type Source } from './source.ts';
+import { amplitudeOf, periodOf, undecided, type Source } from './source.ts';
 import { meanSlope, shifted } from './track.ts';
 
 /**
@@ -40,7 +40,7 @@ function responseErrors(source: Source, residual: Baseband) {
   const sent = new Float64Array(2 * source.symbols.length);
   source.symbols.forEach((symbol, k) => {
     const time = source.time.values[k];
-    if (symbol === silent || time < from || time >= to) return;
+    if (symbol === undecided || time < from || time >= to) return;
     sent[2 * k] = points[2 * symbol];
     sent[2 * k + 1] = points[2 * symbol + 1];
   });

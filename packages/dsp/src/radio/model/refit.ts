@@ -1,7 +1,15 @@
 import { constellations } from '../constellation.ts';
 import { type Baseband, meanPower, spanOf } from './baseband.ts';
 import { type Fit, fitOf, pulseEnergy } from './fit.ts';
-import { bitsOf, type Columns, correlate, periodOf, silent, type Source, toleranceOf } from './source.ts';
+import {
+  bitsOf,
+  type Columns,
+  correlate,
+  periodOf,
+  undecided,
+  type Source,
+  toleranceOf,
+} from './source.ts';
 import { type Readings, smoothed, still, type Wander } from './track.ts';
 
 /** From a good oscillator to a satellite's Doppler shift and a poor one's phase noise. */
@@ -11,6 +19,8 @@ const phaseWanders: Wander[] = [
   { value: 1e-4, slope: 1e-8 },
   { value: 2e-5, slope: 1e-6 },
   { value: 7e-4, slope: 1e-6 },
+  { value: 1e-4, slope: 3e-5 },
+  { value: 3e-4, slope: 3e-4 },
   { value: 5e-3, slope: 1e-5 },
 ];
 const levelWanders: Wander[] = [still, { value: 3e-6, slope: 0 }, { value: 1e-4, slope: 0 }];
@@ -29,7 +39,12 @@ export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
   let complexity = 0;
   const sources = fit.sources.map((source, at): Source => {
     const readings = readingsOf(source, fit.columns[at], fit, slope);
-    const time = smoothed(source.time, readings.time, allowed(timeWanders), clockDoubt * periodOf(source));
+    const time = smoothed(
+      source.time,
+      readings.time,
+      allowed(timeWanders),
+      clockDoubt * periodOf(source),
+    );
     const phase = smoothed(source.phase, readings.phase, allowed(phaseWanders), 0.02);
     const level = smoothed(source.level, readings.level, allowed(levelWanders), 0);
     complexity += time.complexity + phase.complexity + level.complexity;
@@ -53,13 +68,14 @@ function readingsOf(source: Source, columns: Columns, fit: Fit, slope: Baseband)
   const level = blank(phase.precisions);
   for (let k = 0; k < symbols.length; k++) {
     const at = source.time.values[k];
-    if (symbols[k] === silent || at < from || at >= to) continue;
+    if (symbols[k] === undecided || at < from || at >= to) continue;
     const re = points[2 * symbols[k]];
     const im = points[2 * symbols[k] + 1];
     const power = (re * re + im * im) * energy * Math.exp(2 * source.level.values[k]);
     level.errors[k] = (re * matched[2 * k] + im * matched[2 * k + 1]) / power;
     phase.errors[k] = (re * matched[2 * k + 1] - im * matched[2 * k]) / power;
-    time.errors[k] = (re * matchedSlope[2 * k] + im * matchedSlope[2 * k + 1]) / (power * curvature);
+    time.errors[k] =
+      (re * matchedSlope[2 * k] + im * matchedSlope[2 * k + 1]) / (power * curvature);
     phase.precisions[k] = (2 * power) / fit.noisePower;
     time.precisions[k] = phase.precisions[k] * curvature;
   }

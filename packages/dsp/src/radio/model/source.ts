@@ -3,8 +3,8 @@ import type { Baseband, Span } from './baseband.ts';
 import { mirroredResponse, type Response, tableDensity } from './response.ts';
 import { meanSlope, mirroredTrack, portion, straight, type Track } from './track.ts';
 
-/** In place of a symbol that was not sent, or is not yet known. */
-export const silent = -1;
+/** In place of a symbol that is not yet known. */
+export const undecided = -1;
 
 /**
  * A receiver's picture of one carrier over a run of symbols. Symbol k adds
@@ -34,7 +34,7 @@ export function steadySource(steady: Steady): Source {
   return {
     modulation: steady.modulation,
     response: steady.response,
-    symbols: Int32Array.of(silent),
+    symbols: Int32Array.of(undecided),
     time: straight(steady.time, steady.period),
     phase: straight(steady.phase, steady.radiansPerSymbol),
     level: straight(Math.log(steady.amplitude), 0),
@@ -65,8 +65,12 @@ export function indexAt({ time: { values, firstSlope, lastSlope } }: Source, tim
 /** The source cut down to a span, or predicted out to it with symbols that are not yet known. */
 export function over(source: Source, { from, to }: Span): Source {
   const first = indexAt(source, from);
-  const end = Math.max(indexAt(source, to), first + 1);
-  const symbols = new Int32Array(end - first).fill(silent);
+  return portionOf(source, first, Math.max(indexAt(source, to), first + 1));
+}
+
+/** The same by the symbols' indices. */
+export function portionOf(source: Source, first: number, end: number): Source {
+  const symbols = new Int32Array(end - first).fill(undecided);
   if (end > 0 && first < source.symbols.length) {
     symbols.set(source.symbols.subarray(Math.max(first, 0), end), Math.max(-first, 0));
   }
@@ -143,7 +147,7 @@ export function addWaveform(
   const samples = signal.values;
   for (let k = 0; k < count; k++) {
     const symbol = source.symbols[k];
-    if (symbol === silent) continue;
+    if (symbol === undecided) continue;
     const re = scale * points[2 * symbol];
     const im = scale * points[2 * symbol + 1];
     const first = (2 * (starts[k] - signal.start)) | 0;

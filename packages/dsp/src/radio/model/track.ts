@@ -19,6 +19,8 @@ export function straight(value: number, slope: number, wander = still): Track {
   return { values: Float64Array.of(value), firstSlope: slope, lastSlope: slope, wander };
 }
 
+export const lastOf = ({ values }: Track) => values[values.length - 1];
+
 export const meanSlope = (track: Track) => (track.firstSlope + track.lastSlope) / 2;
 
 /** Entries `first` to `end` − 1, which may lie beyond the track's ends. */

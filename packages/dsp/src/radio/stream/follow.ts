@@ -1,9 +1,28 @@
 import { lockedWidth, overlapSymbols, track } from '../blind/growth.ts';
 import { type Baseband, type Span, spanOf } from '../model/baseband.ts';
-import { edgeSymbols, evidenceOf, extentOf, type Fit, fitOf, softPoints } from '../model/fit.ts';
+import {
+  descriptionLength,
+  edgeSymbols,
+  evidenceOf,
+  extentOf,
+  type Fit,
+  fitOf,
+  softPoints,
+} from '../model/fit.ts';
 import { remeasure } from '../model/measure-response.ts';
 import { refit } from '../model/refit.ts';
-import { amplitudeOf, bitsOf, indexAt, longestPeriod, mirrored, over, silent, type Source, toleranceOf } from '../model/source.ts';
+import {
+  addWaveform,
+  amplitudeOf,
+  bitsOf,
+  indexAt,
+  longestPeriod,
+  mirrored,
+  over,
+  periodOf,
+  type Source,
+  toleranceOf,
+} from '../model/source.ts';
 
 /** One source's final answer over a span. */
 export interface Part {
@@ -37,80 +56,120 @@ const responseMemory = 0.8;
 /** Follows a lock from a time within it, block by block, until it is lost or the samples end. */
 export function* follow(samples: Samples, lock: Fit, start: number): Generator<Piece> {
   const period = longestPeriod(lock.sources);
-  const margin = 16 * period;
   let ids = lock.sources.map((_, id) => id);
   let [fit, from] = [lock, start];
-  let to = Math.max(heldUntil(lock, from, typicalNoise(lock)) - overlapSymbols * period, from);
+  let end = heldUntil(lock, start, typicalNoise(lock));
   for (let block = 0; ; block++) {
-    const limit = samples.reach(to + blockSymbols * period);
-    const signal = samples.read({ from: to - memorySymbols * period, to: limit + margin });
-    // A source that has fallen silent stays until its last pulse has died away.
-    const sending = fit.sources.map((source) => silentFrom(source) > to - margin);
-    const sources = fit.sources
-      .filter((_, at) => sending[at])
-      .map((source) => over(source, { from: to - memorySymbols * period, to }));
-    const next = sources.length > 0 && advance(signal, { ...fit, sources }, { from: to, to: limit });
+    const to = Math.max(end - overlapSymbols * period, from);
+    const span = { from: to, to: samples.reach(to + blockSymbols * period) };
+    const remembered = { from: to - memorySymbols * period, to: end };
+    const signal = samples.read({ ...remembered, to: span.to + edgeSymbols * period });
+    const last = { ...fit, sources: fit.sources.map((source) => over(source, remembered)) };
+    let next = advance(signal, last, span);
+    yield pieceOf(fit, ids, { from, to: next ? to : end });
     if (!next) {
-      const end = heldUntil(fit, from, fit.noisePower) - period;
-      if (end > from) yield pieceOf(fit, ids, { from, to: end });
+      const survivor = lastOneSending(signal, last, span);
+      if (!survivor) return;
+      [next, ids] = [survivor.fit, [ids[survivor.at]]];
+    } else if (
+      block % remeasureEvery === 0 &&
+      extentOf(next.sources).to > (span.from + span.to) / 2
+    ) {
+      next = remeasure(signal, next, responseMemory);
+    }
+    [fit, from, end] = [next, to, extentOf(next.sources).to];
+    if (end + period > samples.reach(span.to + period)) {
+      yield pieceOf(fit, ids, span);
       return;
     }
-    if (to > from) yield pieceOf(fit, ids, { from, to });
-
-    ids = ids.filter((_, at) => sending[at]);
-    const isWhole = extentOf(next.sources).to - to > (blockSymbols / 2) * period;
-    fit = isWhole && block % remeasureEvery === 0 ? remeasure(signal, next, responseMemory) : next;
-    const end = extentOf(fit.sources).to;
-    if (end + period > samples.reach(limit + period)) {
-      yield pieceOf(fit, ids, { from: to, to: limit });
-      return;
-    }
-    [from, to] = [to, end - overlapSymbols * period];
   }
 }
 
-/** The lock carried on as far into a span as it holds: cheaply if that gets through, or else with care. */
+/** Where a pair has lost its lock, one of them may only have stopped. Tries each without the other. */
+function lastOneSending(signal: Baseband, last: Fit, span: Span) {
+  if (last.sources.length < 2) return undefined;
+  const found = [0, 1].flatMap((at) => {
+    const rest = { ...signal, values: signal.values.slice() };
+    addWaveform(rest, last.sources[1 - at], -1);
+    const fit = advance(rest, { ...last, sources: [last.sources[at]] }, span);
+    return fit ? { at, fit } : [];
+  });
+  return likeliest(found);
+}
+
+/** The lock carried on as far into a span as it holds: cheaply if that goes well, or else with care. */
 function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
   const period = longestPeriod(last.sources);
-  const width = lockedWidth(last.sources);
   const tolerance = toleranceOf(bitsOf(last.sources));
-  const attempt = (...how: [noisePower: number, care: Parameters<typeof track>[3]]) => {
-    const fit = track(signal, { sources: last.sources, noisePower: how[0] }, span, how[1]);
-    const held = heldUntil(fit, span.from, last.noisePower);
-    return { fit, end: held > spanOf(fit.residual).to - 4 * period ? span.to : held };
+  const attempt = (effort: number, value: number, slope: number) => {
+    const wander = { value: value * tolerance, slope: slope * tolerance };
+    const care = { width: effort * lockedWidth(last.sources), wander };
+    const tracked = track(signal, { ...last, noisePower: effort * last.noisePower }, span, care);
+    // A fast wander leaves much in the residual until it has been smoothed.
+    const judged =
+      effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
+    const held = heldUntil(judged, span.from, last.noisePower);
+    const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
+    if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return [];
+    const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
+    const fit = refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
+    return isClean(fit) || evidenceOf(fit) > 0 ? [{ fit, end }] : [];
   };
-  let best = attempt(last.noisePower, { width, wander: { value: tolerance / 500, slope: tolerance / 1e6 } });
-  if (best.end < span.to) {
-    const wander = { value: tolerance / 4, slope: tolerance / 2000 };
-    const careful = attempt(2 * last.noisePower, { width: 2 * width, wander, mayFallSilent: true });
-    if (careful.end > best.end) best = careful;
-  }
-  const silence = Math.min(...best.fit.sources.map(silentFrom));
-  const end = Math.min(best.end, Math.max(silence, span.from) + 3 * overlapSymbols * period);
-  if (end < Math.min(span.from + (overlapSymbols + edgeSymbols) * period, span.to)) return undefined;
-
-  const cut = best.fit.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
-  const fit = refit(signal, end < span.to ? fitOf(signal, cut) : best.fit);
-  return silence < end || evidenceOf(fit) > 0 ? fit : undefined;
+  const cheap = attempt(1, 0.002, 2e-6);
+  const wentWell = cheap.some(
+    ({ fit, end }) => end === span.to && fit.noisePower < 1.3 * last.noisePower,
+  );
+  const all = wentWell ? cheap : [...cheap, ...attempt(2, 0.1, 0.02)];
+  const farthest = Math.max(...all.map(({ end }) => end)) - overlapSymbols * period;
+  return likeliest(all.filter(({ end }) => end > farthest))?.fit;
 }
 
-/** The time of the first of the silent symbols that end a source, if any do. */
-function silentFrom({ symbols, time }: Source): number {
-  return time.values.at(symbols.findLastIndex((symbol) => symbol !== silent) + 1) ?? Infinity;
+function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefined {
+  return found.sort((a, b) => descriptionLength(a.fit) - descriptionLength(b.fit)).at(0);
+}
+
+/**
+ * Whether the residual is well below the least that so few bits could leave of a random signal. This
+ * keeps a lock through a preamble, whose symbols are too orderly to count as evidence.
+ */
+function isClean({ sources, noisePower }: Fit): boolean {
+  const power = sources.reduce((sum, source) => sum + amplitudeOf(source) ** 2, 0);
+  return noisePower < 0.5 * power * 2 ** -bitsOf(sources);
 }
 
 /** By the median, which a stretch out of lock hardly moves. */
 function typicalNoise({ residual: { values } }: Fit): number {
-  const powers = new Float64Array(values.length / 2).map((_, n) => values[2 * n] ** 2 + values[2 * n + 1] ** 2);
+  const powers = new Float64Array(values.length / 2).map(
+    (_, n) => values[2 * n] ** 2 + values[2 * n + 1] ** 2,
+  );
   return powers.sort()[powers.length >> 1] / Math.LN2;
 }
 
+/**
+ * When a source's level has moved by 2.5 dB for good. A tracker answers a source that stops by shrinking it to
+ * nothing, or by sharing the other one out, and neither leaves a residual.
+ */
+function fadesAt(source: Source, from: number): number {
+  const {
+    level: { values },
+    time,
+  } = source;
+  const first = Math.min(Math.max(indexAt(source, from), 1), values.length);
+  const last = values.findLastIndex((level) => Math.abs(level - values[first - 1]) < 0.29);
+  return time.values.at(last + 1) ?? Infinity;
+}
+
 /** Page's test for the time after `from` at which the residual rises for good. A click does not count. */
-function heldUntil({ residual: { start, values }, sources }: Fit, from: number, noisePower: number) {
+function heldUntil(
+  { residual: { start, values }, sources }: Fit,
+  from: number,
+  noisePower: number,
+) {
   const weakest = Math.min(...sources.map(amplitudeOf)) ** 2;
-  const threshold = 2 * noisePower + weakest * toleranceOf(bitsOf(sources));
+  const threshold = 2 * noisePower + 3 * weakest * toleranceOf(bitsOf(sources));
+  const end = Math.min(values.length / 2, ...sources.map((it) => fadesAt(it, from) - start));
   let [score, best, until] = [0, 0, from];
-  for (let n = Math.max(Math.ceil(from) - start, 0); 2 * n < values.length; n++) {
+  for (let n = Math.max(Math.ceil(from) - start, 0); n < end; n++) {
     score += 1 - Math.min((values[2 * n] ** 2 + values[2 * n + 1] ** 2) / threshold, 4);
     if (score < best) continue;
     best = score;
@@ -121,8 +180,9 @@ function heldUntil({ residual: { start, values }, sources }: Fit, from: number, 
 
 function pieceOf(fit: Fit, ids: readonly number[], span: Span): Piece {
   const parts = fit.sources.flatMap((source, at) => {
-    const to = Math.min(span.to, silentFrom(source), extentOf([source]).to);
-    const from = Math.max(span.from, source.time.values[0]);
+    const to = Math.min(span.to, extentOf([source]).to);
+    // Each fit places a symbol a little differently, so pieces overlap by one lest it fall between.
+    const from = Math.max(span.from - periodOf(source), source.time.values[0]);
     const [first, end] = [indexAt(source, from), indexAt(source, to)];
     if (end <= first) return [];
     const points = softPoints(fit, at).slice(2 * first, 2 * end);

@@ -1,7 +1,7 @@
 import { constellations, decide, type Modulation } from '../constellation.ts';
 import { shiftFrequency } from '../model/baseband.ts';
-import { amplitudeOf, indexAt, over, periodOf, type Source } from '../model/source.ts';
-import { meanSlope } from '../model/track.ts';
+import { amplitudeOf, indexAt, over, periodOf, portionOf, type Source } from '../model/source.ts';
+import { lastOf } from '../model/track.ts';
 import type { Part, Piece } from './follow.ts';
 
 /** More of one output stream. */
@@ -9,75 +9,115 @@ export interface Delivery {
   /** 0 or 1. A carrier keeps its stream through a loss of lock. */
   readonly stream: number;
   readonly source: Source;
-  /** [symbols, 2] */
+  /** [symbols, 2]. Those lost in a brief gap are zero. */
   readonly points: Float32Array;
   /** Otherwise symbols may be missing before these, and the constellation may have turned. */
   readonly isContinuous: boolean;
 }
 
-interface Role {
-  readonly stream: number;
-  /** What the points are turned by, in cycles. */
+/** How a source of a new lock joins on to a stream. */
+interface Seam {
+  /** What its points are turned by, in cycles. */
   readonly turn: number;
-  isContinuous: boolean;
+  /** It repeats the stream's last symbols, or only keeps time with them, or neither. */
+  readonly kind: 'overlap' | 'bridge' | 'none';
 }
+
+/** A gap of up to so many symbols is bridged if the clock runs through it, to this share of a symbol. */
+const [longestBridge, clockSlip] = [32, 0.1];
 
 /** Decides which output stream each source of each new lock belongs to. */
 export class Identities {
   /** Each stream's latest symbols, and what they were turned by. */
-  private readonly latest: ({ source: Source; turn: number } | undefined)[] = [undefined, undefined];
-  private roles: Role[] = [];
+  private readonly latest: ({ source: Source; turn: number } | undefined)[] = [
+    undefined,
+    undefined,
+  ];
+  private roles: (Seam & { stream: number })[] = [];
 
   constructor(private readonly modulations?: readonly Modulation[]) {}
 
-  /** Casts the sources of a new lock. `earliest` holds the first piece of each. */
-  cast(sources: readonly Source[], earliest: readonly Piece[]): void {
-    const parts = earliest.flatMap((piece) => piece.parts);
-    const first = sources.map((source, id) => parts.find((part) => part.id === id)?.source ?? source);
-    const castings = sources.length > 1 ? [[0, 1], [1, 0]] : [[0], [1]];
-    const scored = castings.map((streams) => {
-      const turns = streams.map((stream, id) => this.seam(stream, first[id]));
-      const costs = streams.map((stream, id) =>
-        turns[id] === undefined ? this.unlikeness(stream, sources[id]) : -1000,
+  /** Casts the sources of a new lock, by the first of its pieces that each is in. */
+  cast(sources: readonly Source[], pieces: readonly Piece[]): void {
+    const parts = pieces.flatMap((piece) => piece.parts);
+    const first = sources.map(
+      (source, id) => parts.find((part) => part.id === id)?.source ?? source,
+    );
+    const castings = [
+      [0, 1],
+      [1, 0],
+    ].map((order) => {
+      const roles = first.map((source, id) => ({
+        stream: order[id],
+        ...this.seam(order[id], source),
+      }));
+      const costs = roles.map(({ stream, kind }, id) =>
+        kind === 'overlap'
+          ? -1000
+          : this.unlikeness(stream, first[id]) - (kind === 'bridge' ? 2 : 0),
       );
-      const roles = streams.map((stream, id) => ({ stream, turn: turns[id] ?? 0, isContinuous: turns[id] !== undefined }));
-      return { roles, cost: costs.reduce((sum, cost) => sum + cost, this.delayChange(streams, sources)) };
+      return {
+        roles,
+        cost: costs.reduce((sum, cost) => sum + cost, this.delayChange(order, first)),
+      };
     });
-    this.roles = scored.reduce((best, next) => (next.cost < best.cost ? next : best)).roles;
+    this.roles = castings[castings[1].cost < castings[0].cost ? 1 : 0].roles;
   }
 
   /** What is new in a part, for its stream. */
-  deliver({ id, source: whole, points }: Part): Delivery | undefined {
-    const role = this.roles[id];
-    const { stream, turn, isContinuous } = role;
-    const from = (this.latest[stream]?.source.time.values.at(-1) ?? -Infinity) + periodOf(whole) / 2;
-    const skipped = Math.max(indexAt(whole, from), 0);
-    if (skipped >= whole.symbols.length) return undefined;
-    const times = whole.time.values;
-    const source = over(whole, { from: times[skipped], to: times[times.length - 1] + 0.5 });
-    const turned = points.slice(2 * skipped);
-    shiftFrequency(turned, 0, turn);
+  deliver({ id, source: whole, points: found }: Part): Delivery | undefined {
+    const { stream, turn, kind } = this.roles[id];
+    const former = this.latest[stream]?.source;
+    const next = former ? indexAt(whole, lastOf(former.time) + periodOf(whole) / 2) : 0;
+    if (next >= whole.symbols.length) return undefined;
+    const first = kind === 'none' ? Math.max(next, 0) : next;
+    const source = portionOf(whole, first, whole.symbols.length);
+    const points = new Float32Array(2 * source.symbols.length);
+    points.set(found.subarray(2 * Math.max(first, 0)), 2 * Math.max(-first, 0));
+    shiftFrequency(points, 0, turn);
     this.latest[stream] = { source: whole, turn };
-    role.isContinuous = true;
-    return { stream, source, points: turned, isContinuous };
+    this.roles[id] = { stream, turn, kind: 'overlap' };
+    return { stream, source, points, isContinuous: kind === 'overlap' };
   }
 
-  /** If a source repeats the end of a stream, the turn that makes it carry straight on. */
-  private seam(stream: number, source: Source): number | undefined {
-    const former = this.latest[stream];
-    if (former?.source.modulation !== source.modulation) return undefined;
+  private seam(stream: number, source: Source): Seam {
+    const latest = this.latest[stream];
+    if (latest?.source.modulation !== source.modulation) return { turn: 0, kind: 'none' };
+    const former = latest.source;
     const { points, symmetry } = constellations[source.modulation];
-    const first = Math.max(indexAt(former.source, source.time.values[0] - 0.5), 0);
-    const own = indexAt(source, former.source.time.values[first] - periodOf(source) / 4);
-    const count = Math.min(former.source.symbols.length - first, source.symbols.length - own);
-    if (!(count >= 10)) return undefined;
-    const middle = count >> 1;
-    const phases = source.phase.values[own + middle] - former.source.phase.values[first + middle];
-    const turn = Math.round((phases * symmetry) / (2 * Math.PI)) / symmetry;
-    const sent = new Float32Array(2 * count).map((_, at) => points[2 * source.symbols[own + (at >> 1)] + (at & 1)]);
-    shiftFrequency(sent, 0, turn);
-    const same = decide(sent, source.modulation).filter((it, k) => it === former.source.symbols[first + k]);
-    return same.length >= 0.85 * count ? former.turn + turn : undefined;
+    const period = periodOf(source);
+
+    // Both are compared halfway through what they share, or through the gap between them.
+    const shared = {
+      from: Math.max(source.time.values[0], former.time.values[0]) - period / 2,
+      to: lastOf(former.time) + period / 2,
+    };
+    const middle = indexAt(former, (shared.from + shared.to) / 2);
+    const old = portionOf(former, middle, middle + 1);
+    const own = over(source, { from: lastOf(old.time) - period / 2, to: lastOf(old.time) });
+    const slip = Math.abs(lastOf(own.time) - lastOf(old.time)) / period;
+    if (shared.from - shared.to > longestBridge * period) return { turn: 0, kind: 'none' };
+    const turn =
+      Math.round(((lastOf(own.phase) - lastOf(old.phase)) * symmetry) / (2 * Math.PI)) / symmetry;
+
+    const before = over(former, shared);
+    const start = indexAt(
+      source,
+      before.time.values[0] + lastOf(own.time) - lastOf(old.time) - period / 2,
+    );
+    const after = portionOf(source, start, start + before.symbols.length).symbols;
+    const repeated = new Float32Array(2 * after.length).map(
+      (_, at) => points[2 * after[at >> 1] + (at & 1)],
+    );
+    shiftFrequency(repeated, 0, turn);
+    const same = decide(repeated, source.modulation).filter(
+      (symbol, k) => symbol === before.symbols[k],
+    );
+    if (same.length >= Math.max(0.85 * after.length, 10))
+      return { turn: latest.turn + turn, kind: 'overlap' };
+    return slip < clockSlip
+      ? { turn: latest.turn + turn, kind: 'bridge' }
+      : { turn: 0, kind: 'none' };
   }
 
   /** In nats, roughly. Each difference counts for little once it is large, since any one may change. */
@@ -86,20 +126,21 @@ export class Identities {
     const expected = former?.modulation ?? this.modulations?.[stream] ?? source.modulation;
     if (expected !== source.modulation) return 100;
     // An unused stream is the last resort, and the first one takes the stronger source.
-    if (!former) return 30 + stream * (1 + amplitudeOf(source) / (1 + amplitudeOf(source)));
+    if (!former) return 40 + stream * (1 + Math.atan(Math.log(amplitudeOf(source))) / 2);
     return (
-      surprise(Math.log(amplitudeOf(source) / amplitudeOf(former)) / 0.03) +
-      surprise((meanSlope(source.phase) - former.phase.lastSlope) / 0.001) +
-      surprise((periodOf(source) / periodOf(former) - 1) / 0.001)
+      surprise((source.level.values[0] - lastOf(former.level)) / 0.03) +
+      surprise((source.phase.firstSlope - former.phase.lastSlope) / 0.001) +
+      surprise((periodOf(source) / periodOf(former) - 1) / 0.0005) +
+      surprise((source.response.rollOff - former.response.rollOff) / 0.05)
     );
   }
 
   /** Lost samples move both sources alike, so the delay between them tells equal ones apart. */
-  private delayChange(streams: number[], sources: readonly Source[]): number {
-    const [one, other] = streams.map((stream) => this.latest[stream]?.source);
-    if (!one || !other) return 0;
-    const lag = (a: Source, b: Source) => (a.time.values[a.symbols.length - 1] - b.time.values[b.symbols.length - 1]) / periodOf(a);
-    const change = lag(sources[0], sources[1]) - lag(one, other);
+  private delayChange(order: number[], sources: readonly Source[]): number {
+    const [one, other] = order.map((stream) => this.latest[stream]?.source);
+    if (!one || !other || sources.length < 2) return 0;
+    const before = (lastOf(one.time) - lastOf(other.time)) / periodOf(one);
+    const change = (sources[0].time.values[0] - sources[1].time.values[0]) / periodOf(one) - before;
     return surprise((change - Math.round(change)) / 0.02);
   }
 }

@@ -1,6 +1,14 @@
 import { acquire, type Expectation } from '../blind/acquire.ts';
 import type { Modulation } from '../constellation.ts';
-import { type Baseband, meanPower, powerSpectrum, reversed, type Span, spanOf, within } from '../model/baseband.ts';
+import {
+  type Baseband,
+  meanPower,
+  powerSpectrum,
+  reversed,
+  type Span,
+  spanOf,
+  within,
+} from '../model/baseband.ts';
 import { extentOf, type Fit, fitOf } from '../model/fit.ts';
 import { longestPeriod, mirrored, over, periodOf, type Source } from '../model/source.ts';
 import { shifted } from '../model/track.ts';
@@ -12,12 +20,15 @@ import { Tape } from './tape.ts';
 export interface Block {
   readonly span: Span;
   readonly state: 'locked' | 'unlocked' | 'noise';
+  /** Those in lock. */
+  readonly streams: readonly number[];
   readonly deliveries: readonly Delivery[];
-  /** What is left without the sources, in one sample. */
-  readonly noisePower?: number;
 }
 
-export interface StreamExpectation extends Pick<Expectation, 'modulations' | 'rollOff' | 'noisePower'> {
+export interface StreamExpectation extends Pick<
+  Expectation,
+  'modulations' | 'count' | 'rollOff' | 'noisePower'
+> {
   /** What the sources' samples a symbol may be, the likeliest first: one value for both, or one each. */
   readonly periodChoices: readonly (readonly number[])[];
 }
@@ -33,7 +44,10 @@ const seamSymbols = 40;
 export const offsetRange = 0.3;
 
 /** Separates a stream of any length, in blocks of [samples, 2], in a fixed amount of memory. */
-export function receiveStream(blocks: Iterable<Float64Array>, expectation: StreamExpectation): Iterable<Block> {
+export function receiveStream(
+  blocks: Iterable<Float64Array>,
+  expectation: StreamExpectation,
+): Iterable<Block> {
   return new StreamReceiver(new Tape(blocks), expectation).blocks();
 }
 
@@ -62,7 +76,7 @@ class StreamReceiver {
   *blocks(): Generator<Block> {
     const length = windowSymbols * this.period;
     let [cursor, nextAttempt, lastPower] = [0, 0, 0];
-    for (let isLast = false; !isLast; ) {
+    for (let isLast = false; !isLast;) {
       // The last window takes in what would be too short for another.
       const far = this.tape.reach(cursor + 1.25 * length);
       isLast = far < cursor + 1.25 * length;
@@ -82,7 +96,8 @@ class StreamReceiver {
           continue;
         }
         // Attempts thin out, since a later lock recovers what they skip.
-        nextAttempt = cursor + Math.min(length * 2 ** (this.failures++ / 2 - 1), historySymbols * this.period);
+        nextAttempt =
+          cursor + Math.min(length * 2 ** (this.failures++ / 2 - 1), historySymbols * this.period);
         lastPower = power;
       }
       cursor += length / 2;
@@ -107,14 +122,17 @@ class StreamReceiver {
     const isThorough = isOnlyChance || [2, 5, 9].includes(failures);
     const { from, to } = spanOf(window);
     // A burst may be shorter than a window.
-    const signal = failures % 3 === 1 && !isThorough ? within(window, { from, to: (from + to) / 2 }) : window;
+    const signal =
+      failures % 3 === 1 && !isThorough ? within(window, { from, to: (from + to) / 2 }) : window;
     const modulations = expectation.modulations ?? (failures < 2 ? modulationsOf(pair) : undefined);
     const rounds = isThorough ? (modulations ? 64 : 16) : 6;
-    const choices = isOnlyChance ? expectation.periodChoices : [expectation.periodChoices[failures % expectation.periodChoices.length]];
+    const choices = isOnlyChance
+      ? expectation.periodChoices
+      : [expectation.periodChoices[failures % expectation.periodChoices.length]];
     for (const periods of choices) {
-      const wanted = { ...expectation, modulations, periods, noisePower, offsetRange, mayBeFewer: true };
+      const wanted = { ...expectation, modulations, periods, noisePower, offsetRange };
       const found = acquire(signal, wanted, rounds, pair && atEveryTiming(pair, from));
-      if (found?.isLocked) return found.fit;
+      if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return found.fit;
     }
     return undefined;
   }
@@ -134,24 +152,33 @@ class StreamReceiver {
     this.identities.cast(lock.sources, earlier);
     for (const piece of earlier) yield* this.inLock(piece);
 
-    let count = 0;
+    let [count, lastNoise] = [0, Infinity];
     for (const piece of follow(this.tape, lock, middle)) {
+      // A far weaker source does not break a lone one's lock, and shows only in what is left.
+      const mayHideAnother =
+        !this.expectation.count &&
+        piece.parts.length === 1 &&
+        piece.noisePower > 3 * this.expectation.noisePower;
+      if (mayHideAnother && count > 1 && piece.noisePower > 3 * lastNoise) return;
+      if (mayHideAnother && count > this.patience) {
+        this.patience *= 4;
+        return;
+      }
       yield* this.inLock(piece);
-      const mayHideAnother = piece.parts.length === 1 && piece.noisePower > 3 * this.expectation.noisePower;
-      if (!mayHideAnother || ++count < this.patience) continue;
-      this.patience *= 4;
-      return;
+      [count, lastNoise] = [count + 1, piece.noisePower];
     }
   }
 
-  private *inLock({ span, parts, noisePower }: Piece): Generator<Block> {
+  private *inLock({ span, parts }: Piece): Generator<Block> {
     if (parts.length === 0) return;
     if (span.from > this.done + 1e-3) yield* this.outOfLock(span.from);
     const deliveries = parts.flatMap((part) => this.identities.deliver(part) ?? []);
     if (parts.length > 1) this.pair = parts.map(({ source }) => source);
+    if (deliveries.length === 0) return;
     const to = Math.max(span.to, this.done);
-    if (deliveries.length > 0) yield { span: { from: this.done, to }, state: 'locked', deliveries, noisePower };
-    if (deliveries.length > 0) this.advanceTo(to);
+    const streams = deliveries.map(({ stream }) => stream);
+    yield { span: { from: this.done, to }, state: 'locked', streams, deliveries };
+    this.advanceTo(to);
   }
 
   private *outOfLock(end: number): Generator<Block> {
@@ -160,13 +187,15 @@ class StreamReceiver {
     for (let from = this.done; from < end; from += length / 2) {
       const to = Math.min(from + length / 2, end);
       // A window that a lock began or ended in holds a signal only because of that.
-      const isBusy = this.busy.some((it) => it.from <= from + 1 && it.to > from && it.to <= end + 1) || end - this.done < length / 4;
+      const isBusy =
+        this.busy.some((it) => it.from <= from + 1 && it.to > from && it.to <= end + 1) ||
+        end - this.done < length / 4;
       const state = isBusy ? 'unlocked' : 'noise';
       const last = spans.at(-1);
       if (last?.state === state) spans[spans.length - 1] = { ...last, to };
       else spans.push({ from, to, state });
     }
-    for (const { state, ...span } of spans) yield { span, state, deliveries: [] };
+    for (const { state, ...span } of spans) yield { span, state, streams: [], deliveries: [] };
     this.advanceTo(Math.max(end, this.done));
   }
 
@@ -175,6 +204,11 @@ class StreamReceiver {
     this.busy = this.busy.filter(({ to }) => to > time);
     this.tape.forget(time - windowSymbols * this.period);
   }
+}
+
+/** A lock is followed from its middle, and one on the start of a burst may have nothing there yet. */
+function sendsAtMiddle({ level: { values } }: Source): boolean {
+  return values[values.length >> 1] > Math.max(...values) - Math.LN2 / 2;
 }
 
 function modulationsOf(pair?: readonly Source[]): [Modulation, Modulation] | undefined {
@@ -188,6 +222,9 @@ function atEveryTiming(pair: readonly Source[], from: number): Source[][] {
   const steps = 16;
   const whole = Math.round((from - last) / longestPeriod(pair)) * longestPeriod(pair);
   return Array.from({ length: steps }, (_, step) =>
-    ends.map((it) => ({ ...it, time: shifted(it.time, whole + (longestPeriod(pair) * step) / steps) })),
+    ends.map((it) => ({
+      ...it,
+      time: shifted(it.time, whole + (longestPeriod(pair) * step) / steps),
+    })),
   );
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { memoryLimit, modelFormat, trainingSchema } from '../../training/index.ts';
 import { floatsPerSample, networkSettings } from './networks.ts';
 import { receiverNames, receiverSchema } from './receivers/index.ts';
+import { offAirSchema } from './receivers/off-air.ts';
 
 const { amplitudes, delayGapSymbols, offsetGapCyclesPerSymbol } = radioSignalSchema.shape;
 const snrDb = z.number().min(-20).max(100).default(20);
@@ -53,6 +54,7 @@ const settingsSchema = z.object({
   frames: framesSchema.prefault({}),
   ...networkSettings,
   receiver: receiverSchema.prefault({}),
+  offAir: offAirSchema,
   loss: z
     .enum(['split', 'complex'])
     .default('split')

@@ -3,6 +3,7 @@ import { defineStudy } from '../../study.ts';
 import { radioConfigSchema, signalName } from './config.ts';
 import { paper } from './paper.ts';
 import { radioParts } from './parts.ts';
+import { offAirData, offAirTable } from './receivers/off-air.ts';
 import { blindTables } from './tables/blind.ts';
 import { fixedTables } from './tables/fixed.ts';
 import { receiverTables } from './tables/receivers.ts';
@@ -51,11 +52,16 @@ export const radio = defineStudy({
     ber: { label: 'BER', better: 'lower', leastEffect: 0.0005, bounds: ['berLow', 'berHigh'] },
     parameters: { label: 'parameters', better: 'lower', leastEffect: 0 },
     frameMs: { label: 'processor time a frame (ms)', better: 'lower', leastEffect: 1, timed: true },
+    agreement: { label: 'bits that agree', better: 'higher', leastEffect: 0.001 },
+    overlap: { label: 'bits under the other source', better: 'higher' },
   },
-  data: ({ signal, frames }) => ({
-    name: `${signalName(signal)}, tested at ${frames.testSnrDb} dB`,
-    digest: digestOf({ signal, frames }),
-  }),
+  data: ({ signal, frames, offAir }) =>
+    offAir
+      ? offAirData(offAir)
+      : {
+          name: `${signalName(signal)}, tested at ${frames.testSnrDb} dB`,
+          digest: digestOf({ signal, frames }),
+        },
   generated: true,
   parts: radioParts,
   trial: radioTrial,
@@ -65,5 +71,6 @@ export const radio = defineStudy({
     ...fixedTables,
     ...blindTables,
     ...receiverTables,
+    'off-air': offAirTable,
   },
 });

@@ -5,6 +5,7 @@ import { learnModel, sharingOf } from './learning.ts';
 import { compiledNetwork } from './network-separator.ts';
 import { type RadioParts, radioParts } from './parts.ts';
 import { receivers } from './receivers/index.ts';
+import { offAirTrial } from './receivers/off-air.ts';
 import type { Separator } from './separator.ts';
 
 /** Training, validation and test frames come from three streams of the seed, whatever the row. */
@@ -14,6 +15,7 @@ export async function radioTrial(
   _data?: DataSource,
   ownParts?: RadioParts,
 ) {
+  if (config.offAir) return offAirTrial(config.offAir, context);
   if (config.method !== 'network' && config.method !== 'untrained') {
     const receiver = receivers[config.method](config, context);
     return test(receiver, config, context).finally(() => receiver.dispose?.());

@@ -1,9 +1,10 @@
 import type { Program, Subject } from '../options.ts';
 import { digits } from './digits.ts';
 import { files } from './files.ts';
+import { radio } from './radio.ts';
 import { ships } from './ships.ts';
 
-const subjects: Subject[] = [files, digits, ships];
+const subjects: Subject[] = [files, radio, digits, ships];
 
 /** Adds the tools for a user's own files. */
 export function withTools(program: Program): Program {

@@ -39,10 +39,16 @@ export const receivers: Record<
   },
   joint: ({ receiver }) => knowing((frame) => detectJointly(frame, receiver.width)),
   blind({ signal, receiver }) {
-    const { modulations, rollOff, samplesPerSymbol: first, secondSamplesPerSymbol: second } = signal;
+    const {
+      modulations,
+      rollOff,
+      samplesPerSymbol: first,
+      secondSamplesPerSymbol: second,
+    } = signal;
     const told = { modulations, rollOff, samplesPerSymbol: [first, second ?? first] };
     return {
-      separate: (mixtures) => rowsOf(mixtures).map((it) => receiveBlindly(it, told, receiver.rounds)),
+      separate: (mixtures) =>
+        rowsOf(mixtures).map((it) => receiveBlindly(it, told, receiver.rounds)),
     };
   },
 };
