@@ -166,6 +166,8 @@ export interface Study<
   data(config: NoInfer<Config>): Data;
   /** What a table must say of its data, such as the unit of its split. Rows that differ say both. */
   caption?(config: NoInfer<Config>, data: NoInfer<Data>): string;
+  /** Tasks of `progress` whose work is kept for later trials. A time estimate counts each once. */
+  cachedTasks?: readonly string[];
   /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */

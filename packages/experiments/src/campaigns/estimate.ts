@@ -1,8 +1,8 @@
-import { digestOf } from '@siglab/core';
+import { digestOf, groupsOf } from '@siglab/core';
 import { summarise } from '@siglab/statistics';
 import { identityOf, isGroup, type Run, RunStore } from '@siglab/tracking';
 import type { ExecutorOptions } from '../executors/executor.ts';
-import { engineOf } from '../runner.ts';
+import { engineOf, specOf } from '../runner.ts';
 import { probe } from './probe.ts';
 import type { SlotRequest } from './rounds.ts';
 
@@ -38,10 +38,13 @@ export async function estimateTime(
   const threads =
     options.executor === 'slurm' ? (options.cpus ?? 1) : Math.max(1, Math.floor(cores / workers));
   const storedTiming = storedTimings(options.store ?? new RunStore(), backend, threads);
-  const rows = byRow(requests);
+  // Tables may have rows in common, which run once.
+  const trials = groupsOf(requests, (request) => identityOf(specOf(request, backend)));
+  const rows = byRow(trials.map(([first]) => first));
 
   const estimate: Estimate = { seconds: 0, isLowerBound: false, basis: [] };
   const probed: Timing[] = [];
+  const cached = new Map<string, number>();
   const shareOf = sharesOfCost();
   for (const row of rows) {
     const known = row.flatMap((request) => storedTiming(request) ?? []);
@@ -50,7 +53,7 @@ export async function estimateTime(
     const wantsProbe = known.length === 0 && probed.length < mostProbes;
     for (const request of wantsProbe ? sample(row, probesWanted / rows.length) : []) {
       // Only a seed other than 0 shows whether a shared result is the same for all seeds.
-      const { seconds, isLowerBound, shared } = await probe(
+      const { seconds, cachedSeconds, isLowerBound, shared } = await probe(
         { ...request, seed: 1 },
         { backend, threads, signal },
       );
@@ -58,6 +61,8 @@ export async function estimateTime(
         seconds: shared ? seconds * shareOf(shared, row) : seconds,
         steps: stepsOf(request.plan.config),
       };
+      const { name } = request.plan.study;
+      cached.set(name, Math.max(cachedSeconds, cached.get(name) ?? 0));
       known.push(timing);
       probed.push(timing);
       estimate.isLowerBound ||= isLowerBound;
@@ -68,6 +73,7 @@ export async function estimateTime(
       estimate.seconds += ((own ? paceOf(own) : typical) * stepsOf(request.plan.config)) / workers;
     }
   }
+  for (const seconds of cached.values()) estimate.seconds += seconds / workers;
   return estimate;
 }
 
@@ -88,14 +94,9 @@ function paceOf({ seconds, steps }: Timing): number {
 
 /** A row or series of one name is taken to cost the same in all of its study's tables. */
 function byRow(requests: SlotRequest[]): SlotRequest[][] {
-  const rows = new Map<string, SlotRequest[]>();
-  for (const request of requests) {
-    const key = JSON.stringify([request.plan.study.name, request.series ?? request.row]);
-    const row = rows.get(key) ?? [];
-    rows.set(key, row);
-    row.push(request);
-  }
-  return [...rows.values()];
+  return groupsOf(requests, ({ plan, series, row }) =>
+    JSON.stringify([plan.study.name, series ?? row]),
+  );
 }
 
 /** Finds a run of the same config, of any seed, fold or code, on a budget within a factor of ten. */

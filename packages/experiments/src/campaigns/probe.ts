@@ -7,6 +7,8 @@ import type { RunnerOptions, TrialRequest } from '../runner.ts';
 
 export interface Probed {
   seconds: number;
+  /** Besides those, on work that later trials find done. */
+  cachedSeconds: number;
   isLowerBound: boolean;
   /** The run of a result that trials share, if the time went on that. */
   shared?: Run;
@@ -20,29 +22,33 @@ export async function probe(request: TrialRequest, options: RunnerOptions): Prom
   const enough = new AbortController();
   const stops = [enough.signal, AbortSignal.timeout(mostSeconds * 1000), options.signal];
   const signal = AbortSignal.any(stops.filter((one) => !!one));
-  const paces = new Paces();
+  const [paces, cached] = [new Paces(), new Paces()];
   let lastTask = '';
   const progress = (task: string, done: number, total: number) => {
     lastTask = task;
-    if (paces.note(task, done, total) < watchSeconds) return;
-    if (task === 'training' || (paces.seconds ?? 0) > mostSeconds) enough.abort();
+    const own = request.plan.study.cachedTasks?.includes(task) ? cached : paces;
+    if (own.note(task, done, total) < watchSeconds) return;
+    if (task === 'training' || (own.seconds ?? 0) > mostSeconds) enough.abort();
   };
-  const shared = () => [...store.runs()].find(({ sharedIn }) => sharedIn);
+  const probed = (watchedSeconds: number, isWhole: boolean): Probed => {
+    const shared = [...store.runs()].find(({ sharedIn }) => sharedIn);
+    return {
+      seconds: paces.seconds ?? (cached.seconds ? 0 : watchedSeconds),
+      cachedSeconds: cached.seconds ?? 0,
+      isLowerBound: !isWhole || shared !== undefined,
+      shared,
+    };
+  };
   const monitor = { started: () => ({ progress, ended() {} }), notify() {} };
   try {
     const [{ outcome }] = await withExecutor({ ...options, store, monitor, signal }, (executor) =>
       executor.run([request]),
     );
-    return {
-      seconds: paces.seconds ?? outcome?.seconds ?? 0,
-      isLowerBound: outcome?.status !== 'finished',
-      shared: shared(),
-    };
+    return probed(outcome?.seconds ?? 0, outcome?.status === 'finished');
   } catch (error) {
     if (!signal.aborted || options.signal?.aborted) throw error;
-    // Training is taken for a trial's last long task, unless it is shared.
-    const isWhole = enough.signal.aborted && lastTask === 'training' && !shared();
-    return { seconds: paces.seconds ?? mostSeconds, isLowerBound: !isWhole, shared: shared() };
+    // Training is taken for a trial's last long task.
+    return probed(mostSeconds, enough.signal.aborted && lastTask === 'training');
   } finally {
     rmSync(store.home, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -63,5 +63,6 @@ function outlookOf({ trials, estimate: { seconds, isLowerBound, basis } }: Previ
   const counts = `Trials: ${count('done', 'failed')} stored and ${count('to do', 'later')} to run${later}.`;
   if (basis.length === 0) return counts;
   const time = `${isLowerBound ? 'at least' : 'about'} ${duration(seconds)}`;
-  return `${counts} That will take ${time}, judging by ${basis.join(' and ')}.`;
+  const caveat = isLowerBound ? ' Later stages of some trials could not be timed.' : '';
+  return `${counts} That will take ${time}, judging by ${basis.join(' and ')}.${caveat}`;
 }

@@ -47,6 +47,7 @@ export const ships = defineStudy({
     logLoss: { label: 'calibrated log loss', better: 'lower', leastEffect: 0.05 },
     ...shaftMetrics,
   },
+  cachedTasks: ['features'],
   metricsOfData: ({ classes }) =>
     Object.fromEntries(
       ['recall', 'recordingRecall'].flatMap((family) =>
