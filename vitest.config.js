@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  resolve: { alias: { siglab: join(import.meta.dirname, 'packages/siglab/src/index.ts') } },
   test: {
     include: ['{bin,examples,packages,tools}/**/*.test.ts'],
     setupFiles: [

@@ -5,10 +5,15 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { installIfStale, lockFiles } from './install.js';
 
+export const commandLine = 'packages/siglab/src/cli/main.ts';
 const dayMs = 24 * 3600 * 1000;
+
+/** The folder of `dist` that an installed siglab runs. */
+export const packagedBuild = 'package';
 
 /** The path of the command line's entry point, built first if it has to be. */
 export async function currentBuild(root = join(import.meta.dirname, '..')) {
+  if (!fs.existsSync(join(root, 'packages'))) return join(root, 'dist', packagedBuild, 'main.js');
   for (;;) {
     const entry = join(root, 'dist', sourceDigest(root), 'main.js');
     if (fs.existsSync(entry)) return entry;
@@ -51,7 +56,7 @@ async function build(root) {
   const digest = sourceDigest(root);
   const draft = fs.mkdtempSync(join(dist, 'draft-'));
   try {
-    await bundle(root, join(draft, 'build'));
+    await bundle(root, join(draft, 'build'), commandLine);
     // A source that was edited meanwhile would be filed under the wrong digest.
     if (sourceDigest(root) === digest) publish(join(draft, 'build'), join(dist, digest));
   } finally {
@@ -63,12 +68,13 @@ async function build(root) {
  * Libraries are bundled too: they load faster, and a run's code hash then covers them.
  * @param {string} root
  * @param {string} outdir
+ * @param {string[]} entries
  */
-export async function bundle(root, outdir, entry = 'packages/siglab/src/cli/main.ts') {
+export async function bundle(root, outdir, ...entries) {
   const esbuild = await import('esbuild');
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: [entry, 'packages/siglab/src/cli/worker.ts'],
+    entryPoints: [...entries, 'packages/siglab/src/cli/worker.ts'],
     entryNames: '[name]',
     outdir,
     bundle: true,
@@ -105,7 +111,7 @@ function publish(draft, folder) {
 function removeOldBuilds(dist) {
   for (const folder of fs.readdirSync(dist).map((name) => join(dist, name))) {
     const builtMs = fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (Date.now() - builtMs < dayMs) continue;
+    if (Date.now() - builtMs < dayMs || folder === join(dist, packagedBuild)) continue;
     // The entry point goes first, so that a half-removed build is never taken for a whole one.
     fs.rmSync(join(folder, 'main.js'), { force: true });
     fs.rmSync(folder, { recursive: true, force: true });

@@ -11,7 +11,7 @@ export function installIfStale(root) {
   if (isInstalled(root)) return;
   console.error('Installing dependencies.');
   // The shell finds npm.cmd on Windows. Standard output is kept for the command's own result.
-  const { status } = spawnSync('npm install --no-save --include=dev --loglevel=error', {
+  const { status } = spawnSync('npm install --no-save --include=dev --no-global --loglevel=error', {
     cwd: root,
     shell: true,
     stdio: ['ignore', process.stderr, process.stderr],
