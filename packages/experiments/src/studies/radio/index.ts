@@ -53,14 +53,18 @@ export const radio = defineStudy({
     parameters: { label: 'parameters', better: 'lower', leastEffect: 0 },
     frameMs: { label: 'processor time a frame (ms)', better: 'lower', leastEffect: 1, timed: true },
     agreement: { label: 'bits that agree', better: 'higher', leastEffect: 0.001 },
-    overlap: { label: 'bits under the other source', better: 'higher' },
+    overlap: { label: 'bits under the other source', better: 'higher', leastEffect: 0.01 },
   },
   data: ({ signal, frames, offAir }) =>
     offAir
       ? offAirData(offAir)
       : {
           name: `${signalName(signal)}, tested at ${frames.testSnrDb} dB`,
-          digest: digestOf({ signal, frames }),
+          // Where errors end a test, its budget only says how far along the same frames it may go.
+          digest: digestOf({
+            signal,
+            frames: frames.enoughErrors ? { ...frames, test: 0 } : frames,
+          }),
         },
   generated: true,
   parts: radioParts,

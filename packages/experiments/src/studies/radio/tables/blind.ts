@@ -90,7 +90,7 @@ export const blindTables: Record<string, RadioTable> = {
       paper: { ...paper, includedIn: slow },
       untrained: {
         settings: { method: 'untrained', ...unrolled },
-        note: 'The same structure with its starting weights.',
+        note: 'Its starting weights, whose alphabets are random. With the right ones, the structure alone would separate.',
       },
       improved,
     },
