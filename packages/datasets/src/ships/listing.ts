@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { BadInputError } from '@siglab/core';
+import { reasonOf } from '@siglab/formats';
 
 export interface Entry {
   path: string;
@@ -27,11 +28,20 @@ export function filesUnder(folder: string, depth = 0): string[] {
       `${folder} is more than ${deepestFolder} folders deep. Name the folder of the recordings itself, and remove any link that leads back to it.`,
     );
   }
-  return readdirSync(folder)
+  return namesIn(folder)
     .filter((name) => !name.startsWith('.') && name !== '__MACOSX')
     .sort()
     .map((name) => join(folder, name))
     .flatMap((path) => (isFolder(path) ? filesUnder(path, depth + 1) : path));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (cause) {
+    const message = `Cannot list ${folder} (${reasonOf(cause)}). Allow it to be read, or move it away.`;
+    throw new BadInputError(message, { cause });
+  }
 }
 
 export function isFolder(path: string): boolean {

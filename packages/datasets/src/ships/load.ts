@@ -16,7 +16,7 @@ import {
 import { listManifest, withVessels } from './manifest.ts';
 import { examine, generatedSound, type Needs, type Sound } from './recording.ts';
 import { isShipsEarName, listShipsEar } from './shipsear.ts';
-import { joinedGroups, plainName } from './vessels.ts';
+import { joinedGroups, plainLabel, plainVessel } from './vessels.ts';
 
 export const shipSourceSchema = z.object({
   data: z
@@ -60,12 +60,12 @@ export function loadShips(source: ShipSource, needs: Needs): ShipRecordings {
     source.data === 'generated' ? generated(source.fleet, needs) : fromFiles(source, needs);
   // The same audio under two names is one recording.
   const groups = joinedGroups(
-    found.map(({ digest, vessels }) => [digest, ...vessels.map(plainName)]),
+    found.map(({ digest, vessels }) => [digest, ...vessels.map(plainVessel)]),
   );
-  const labels = new Map(found.toReversed().map(({ label }) => [plainName(label), label]));
+  const labels = new Map(found.toReversed().map(({ label }) => [plainLabel(label), label]));
   const recordings = found.map(({ vessels, label, ...sound }, at) => ({
     ...sound,
-    label: labels.get(plainName(label)) ?? label,
+    label: labels.get(plainLabel(label)) ?? label,
     vessel: groups[at],
     isVesselKnown: vessels.length > 0,
   }));

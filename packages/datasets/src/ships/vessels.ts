@@ -1,7 +1,14 @@
-/** Names are the same whatever their letter case, spaces and punctuation. */
-export function plainName(name: string): string {
-  const lower = name.normalize('NFC').toLowerCase();
-  return lower.replace(/[\s._-]+/g, '') || lower;
+/** A class is the same whatever its letter case, and however its words are joined. */
+export function plainLabel(label: string): string {
+  return label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\p{L})[\s_-]+(?=\p{L})|\.$/gu, '');
+}
+
+/** Taking two vessels for one leaks nothing, so their names are compared more loosely still. */
+export function plainVessel(name: string): string {
+  return plainLabel(name).replace(/[\s._-]+/g, '');
 }
 
 /**

@@ -25,8 +25,8 @@ export const ships = defineStudy({
     standard: {
       seeds: 3,
       settings: {
-        fleet: { vessels: [160, 96, 64, 48, 32] },
-        training: { ...training, steps: 1000 },
+        fleet: { vessels: [120, 72, 48, 36, 24] },
+        training: { ...training, steps: 800 },
       },
     },
     paper: {

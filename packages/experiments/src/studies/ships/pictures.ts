@@ -8,7 +8,7 @@ import { tSne } from './t-sne.ts';
 
 type Tested = Example & Recognised;
 
-const mostEmbedded = 400;
+const mostEmbedded = 300;
 
 export function savePictures(
   tested: Tested[],

@@ -12,7 +12,7 @@ const budgets: Record<Profile, Change> = {
     loss: { betas: [0.9, 1], qs: [0, 1] },
   },
   standard: {
-    training: { steps: 250, learningRate: 0.01, weightDecay: 0.5 },
+    training: { steps: 200, learningRate: 0.01, weightDecay: 0.5 },
     loss: { betas: [0.9, 0.997, 1], qs: [0, 1] },
   },
   paper: {

@@ -55,8 +55,8 @@ const recognition: ShipsTable = {
   figures: [
     {
       ...spectra,
-      title: 'The 2-D DEMON feature of a test segment (Fig. 2)',
-      y: 'envelope spectrum of each mode, then 3/2-D spectrum',
+      title: "A segment's envelope spectra, above its 3/2-D spectra (Fig. 2)",
+      y: 'channel',
       colour: 'log(1 + power / median)',
       panels: panels('input', ['paper']),
     },
