@@ -50,6 +50,9 @@ export {
 } from './seismic/inversion/invert.ts';
 export type { Observations } from './seismic/inversion/observations.ts';
 export { inversionSchema, type InversionSettings } from './seismic/inversion/settings.ts';
+export { trustIn } from './seismic/inversion/misfit.ts';
 export { sourceFilter } from './seismic/inversion/source.ts';
 export * from './seismic/fields.ts';
 export { resampled, type Sampling, samplingAt, withNoise } from './seismic/traces.ts';
+export { fourLayerSurvey, fourLayerVp, fourLayerVsp } from './seismic/vsp/four-layers.ts';
+export { type KnownVsp, layeredVspSchema, randomVsp } from './seismic/vsp/random-vsp.ts';

@@ -132,3 +132,21 @@ export {
   type VmdSettings,
 } from '@siglab/dsp';
 export { demon, type DemonOptions, type DemonResult } from './tools/demon.ts';
+export {
+  fkFilter,
+  medianFilter,
+  separateByContinuation,
+  type VspGather,
+  type Wavefields,
+} from '@siglab/dsp';
+export { separateVsp, type SeparateVspOptions } from './tools/separate-vsp.ts';
+export {
+  inversionSchema,
+  invertWaveforms,
+  type Iteration,
+  type Observations,
+} from '@siglab/datasets';
+export { elastic } from '@siglab/experiments';
+export { invert, type InvertOptions } from './tools/elastic/invert.ts';
+export { separateElastic, type SeparateElasticOptions } from './tools/elastic/separate.ts';
+export { simulate, type SimulateOptions } from './tools/elastic/simulate.ts';

@@ -1,10 +1,11 @@
 import { choose } from '../choices.ts';
 import type { Study } from '../study.ts';
 import { digits } from './digits/index.ts';
+import { elastic } from './elastic/index.ts';
 import { radio } from './radio/index.ts';
 import { ships } from './ships/index.ts';
 
-export const studies: readonly Study[] = [radio, digits, ships];
+export const studies: readonly Study[] = [radio, elastic, digits, ships];
 
 export function studyNamed(name: string): Study {
   const names = studies.map((study) => study.name);

@@ -46,7 +46,7 @@ export function* invertWaveforms(
   observations: Observations,
   start: ElasticModel,
   settings: InversionSettings,
-  { state, ...options }: PropagatorOptions & { state?: InversionState } = {},
+  { state: saved, ...options }: PropagatorOptions & { state?: InversionState } = {},
 ): Generator<Iteration> {
   const unknowns = new Unknowns(start, settings);
   const { highestVp, first } = unknowns;
@@ -56,7 +56,7 @@ export function* invertWaveforms(
   const optimiser = { adam, lbfgs }[settings.optimiser];
   const { iterations, balance } = settings;
 
-  state ??= { band: 0, steps: 0, anchor: first, x: first, memory: [] };
+  let state: InversionState = saved ?? { band: 0, steps: 0, anchor: first, x: first, memory: [] };
   while (state.band < cutoffs.length) {
     const cutoffHz = cutoffs[state.band];
     const isLast = state.band === cutoffs.length - 1;
@@ -73,11 +73,12 @@ export function* invertWaveforms(
         const number = state.band * (iterations + 1) + state.steps;
         const total = cutoffs.length * (iterations + 1) - 1;
         yield { number, total, cutoffHz, misfit, model, wavelets, state };
-        if (state.steps === iterations) break;
-        const next = optimiser(problem, point, state.memory, state.steps);
+        const { steps, memory }: InversionState = state;
+        if (steps === iterations) break;
+        const next = optimiser(problem, point, memory, steps);
         if (!next) break;
         point = next.point;
-        state = { ...state, steps: state.steps + 1, x: point.x, memory: next.memory };
+        state = { ...state, steps: steps + 1, x: point.x, memory: next.memory };
       }
     } finally {
       band.dispose();

@@ -10,11 +10,14 @@ import type { Observations } from './observations.ts';
 const lags = Array.from({ length: 14 }, (_, tap) => tap - 4);
 const damping = 1e-4;
 
-/** Gives each shot its own wavelets, from any at the step for which the filters were found. */
-export type SourceFilter = (wavelets: Field) => Field;
+/** Takes wavelets or records, [steps] or [shots, …, steps], at the observations' step. */
+export type SourceFilter = (traces: Field) => Field;
 
 /** For each shot, the short filter that takes its modelled records nearest to the observed ones. */
-export function sourceFilter(observed: Observations, modelled: Field): SourceFilter {
+export function sourceFilter(
+  observed: Omit<Observations, 'wavelets'>,
+  modelled: Field,
+): SourceFilter {
   const { survey } = observed;
   const stride = Math.max(1, Math.round(1 / (6 * survey.frequencyHz * survey.stepSeconds)));
   const length = Math.max(Math.floor(survey.steps / stride) + lags[0], 0);
@@ -35,14 +38,18 @@ export function sourceFilter(observed: Observations, modelled: Field): SourceFil
     return leastSquares(columns, delayed(gather, 0));
   });
 
-  return (wavelets) => {
+  return (traces) => {
+    const isShared = traces.shape.length === 1;
     const sources = survey.shots[0].sources.length;
-    const given = tracesOf(wavelets);
-    const result = zeros([filters.length, sources, given[0].length]);
-    tracesOf(result).forEach((wavelet, index) => {
-      const [from, taps] = [given[index % given.length], filters[Math.floor(index / sources)]];
-      wavelet.forEach((_, step) => {
-        lags.forEach((lag, tap) => (wavelet[step] += taps[tap] * (from[step - lag * stride] ?? 0)));
+    const result = zeros(isShared ? [filters.length, sources, ...traces.shape] : traces.shape);
+    const given = tracesOf(traces);
+    tracesOf(result).forEach((trace, index, { length: count }) => {
+      const from = given[isShared ? 0 : index];
+      filters[Math.floor((index * filters.length) / count)].forEach((weight, tap) => {
+        const delay = lags[tap] * stride;
+        const end = Math.min(trace.length, trace.length + delay);
+        for (let step = Math.max(delay, 0); step < end; step++)
+          trace[step] += weight * from[step - delay];
       });
     });
     return result;

@@ -1,10 +1,12 @@
 import type { Program, Subject } from '../options.ts';
 import { digits } from './digits.ts';
+import { elastic } from './elastic.ts';
 import { files } from './files.ts';
 import { radio } from './radio.ts';
 import { ships } from './ships.ts';
+import { vsp } from './vsp.ts';
 
-const subjects: Subject[] = [files, radio, digits, ships];
+const subjects: Subject[] = [files, radio, vsp, elastic, digits, ships];
 
 /** Adds the tools for a user's own files. */
 export function withTools(program: Program): Program {
