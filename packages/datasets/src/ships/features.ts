@@ -1,11 +1,12 @@
-import { vectorBits } from '@siglab/compute';
+import { defaultDevice, vectorBits } from '@siglab/compute';
 import { BadInputError, type NdArray, sizeOf } from '@siglab/core';
 import { shipFeatures, type ShipFeatureSettings, shipFeatureShape } from '@siglab/dsp';
 import { cacheEntry } from './cache.ts';
 import { listen, type Sound } from './recording.ts';
 
+/** Unlike machines may share a cache, and VMD's last bits depend on the vectors that it ran with. */
 const entryFor = ({ digest }: Sound, settings: ShipFeatureSettings) =>
-  cacheEntry([digest, settings, vectorBits()]);
+  cacheEntry([digest, settings, defaultDevice() === 'native' && vectorBits()]);
 
 export function hasCachedFeatures(sound: Sound, settings: ShipFeatureSettings): boolean {
   return entryFor(sound, settings).exists();

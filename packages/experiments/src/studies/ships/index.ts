@@ -48,16 +48,16 @@ export const ships = defineStudy({
     ...shaftMetrics,
   },
   cachedTasks: ['features'],
+  data: (config): ShipData | SpectraData =>
+    config.task === 'deepship' || config.task === 'shaft'
+      ? spectraData(config.task)
+      : shipData(config),
   metricsOfData: ({ classes }) =>
     Object.fromEntries(
       ['recall', 'recordingRecall'].flatMap((family) =>
         classes.map((name) => [`${family}.${name}`, share(name)]),
       ),
     ),
-  data: (config): ShipData | SpectraData =>
-    config.task === 'deepship' || config.task === 'shaft'
-      ? spectraData(config.task)
-      : shipData(config),
   caption: (_, { caption }) => caption,
   items: ({ segments }) => segments,
   parts: shipsParts,
@@ -66,4 +66,5 @@ export const ships = defineStudy({
       ? spectraTrial(config, context, data)
       : shipsTrial(config, context, data, parts),
   tables: { ...audioTables, ...spectraTables },
+  tablesForRows: ['recognition'],
 });
