@@ -10,9 +10,11 @@ import { runs } from './runs/index.ts';
 import { stencil } from './stencil/index.ts';
 import { tracking } from './tracking/index.ts';
 import { infer, train } from './train/index.ts';
+import { vmd } from './vmd/index.ts';
+import { vsp } from './vsp/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, infer, elastic, runs, tracking, workers };
+const timings = { train, infer, elastic, vsp, vmd, runs, tracking, workers };
 /** These take minutes or need a GPU, so they run only when named. */
 const benchmarks: Record<string, Benchmark> = { ...timings, search, significance, stencil };
 

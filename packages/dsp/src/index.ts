@@ -69,6 +69,17 @@ export {
   separateByContinuation,
 } from './seismic/continuation/index.ts';
 export { fkDefaults, fkFilter, type FkSettings } from './seismic/fk-filter.ts';
-export { liveTraces, type VspGather, type Wavefields } from './seismic/gather.ts';
+export {
+  energyOf,
+  leastLevels,
+  liveTraces,
+  onLiveTraces,
+  problemOfTraces,
+  rowsOf,
+  tracesFrom,
+  type VspGather,
+  type Wavefields,
+} from './seismic/gather.ts';
+export { slopesOf } from './seismic/moveout.ts';
 export { medianDefaults, medianFilter, type MedianSettings } from './seismic/median-filter.ts';
 export { analyseDemon, demonLooks, type DemonAnalysis } from './ships/demon.ts';

@@ -33,6 +33,7 @@ export { closestPairSearch } from './studies/digits/closest-pair.ts';
 export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';
 export { helpWithShipFeatures } from './studies/ships/inputs.ts';
+export { vsp } from './studies/vsp/index.ts';
 export { ships } from './studies/ships/index.ts';
 export { type ClassifyingOptions, classifySounds } from './studies/ships/classify.ts';
 export { shipsModelFormat } from './studies/ships/recogniser.ts';

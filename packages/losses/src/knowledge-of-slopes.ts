@@ -25,13 +25,11 @@ export function slopeKnowledge(angles: number[][], penalty: SlopePenalty = 'sum'
 /** Ω, eq. 13. The paper prints the least value, which has no floor; it must mean the least size. */
 function leastDerivative(image: tf.Tensor, angles: number[]): tf.Tensor {
   const [alongWidth, alongHeight] = [sobel(image, 2, 1), sobel(image, 1, 2)];
-  return angles
-    .map((angle) =>
-      alongWidth
-        .mul(Math.cos(angle))
-        .add(alongHeight.mul(Math.sin(angle)))
-        .abs(),
-    )
+  // As one tensor, the angles are data to the compiled step, so that other gathers reuse its code.
+  return tf
+    .unstack(tf.tensor(angles.map((angle) => [Math.cos(angle), Math.sin(angle)])))
+    .map((direction) => tf.unstack(direction))
+    .map(([cos, sin]) => alongWidth.mul(cos).add(alongHeight.mul(sin)).abs())
     .reduce((least, size) => least.minimum(size));
 }
 

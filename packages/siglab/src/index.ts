@@ -30,6 +30,7 @@ export {
   type TrialContext,
   type TrialOptions,
   untrackedContext,
+  vsp,
 } from '@siglab/experiments';
 export {
   encodeNpy,

@@ -25,11 +25,11 @@ export const guidedSchema = z.object({
     .describe('of each level of the U-Net, finest first'),
   patch: z
     .tuple([side, side])
-    .default([64, 64])
+    .default([512, 512])
     .describe('the height and width of the random windows that it learns from, at most'),
   training: trainingSchema
     .extend({
-      batch: trainingSchema.shape.batch.unwrap().default(4).describe('windows in one step'),
+      batch: trainingSchema.shape.batch.unwrap().default(1).describe('windows in one step'),
       learningRate: trainingSchema.shape.learningRate
         .unwrap()
         .default(0.01)

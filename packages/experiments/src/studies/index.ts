@@ -4,8 +4,9 @@ import { digits } from './digits/index.ts';
 import { elastic } from './elastic/index.ts';
 import { radio } from './radio/index.ts';
 import { ships } from './ships/index.ts';
+import { vsp } from './vsp/index.ts';
 
-export const studies: readonly Study[] = [radio, elastic, digits, ships];
+export const studies: readonly Study[] = [radio, vsp, elastic, digits, ships];
 
 export function studyNamed(name: string): Study {
   const names = studies.map((study) => study.name);

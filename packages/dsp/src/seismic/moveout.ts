@@ -1,0 +1,116 @@
+/** When, and how strongly, the dominant wave reaches each trace. No first break is picked. */
+import { medianOf } from '../spectra/averages.ts';
+import { inverseRealFft, powerOfTwoFrom } from '../spectra/fft.ts';
+import { energyOf, type VspGather } from './gather.ts';
+import { centreFrequency, type Spectra, spectraOf } from './spectra.ts';
+
+export interface Moveout {
+  /** Of each trace after the first, in samples, with its own timing error. */
+  readonly arrivals: number[];
+  /** The timing errors alone. */
+  readonly statics: number[];
+  /** Each trace's size beside its neighbours'. It is negative if the trace is wired in reverse. */
+  readonly gains: number[];
+  /** For each gap between traces, in samples a metre. */
+  readonly slownesses: number[];
+}
+
+/** Running medians take this many on each side. */
+const reach = 3;
+/** Beside the gather's usual likeness of neighbours. Below it, their delay is not believed. */
+const leastLikeness = 0.6;
+
+export function moveoutOf(spectra: Spectra, gather: VspGather): Moveout {
+  const { rows } = spectra;
+  const gaps = gapsOf(gather.depthsMetres);
+  const matches = gaps.map((_, i) => bestMatch(rows[i], rows[i + 1], spectra));
+  const likeness = medianOf(Float64Array.from(matches, (match) => match.likeness));
+  const isClear = (i: number) => matches[i]?.likeness >= leastLikeness * likeness;
+  const measured = ratesAround(
+    matches.map(({ lag }) => lag),
+    gaps.map((gap, i) => (isClear(i) ? gap : 0)),
+  );
+  const given = gather.velocities?.map((velocity) => 1 / (velocity * gather.intervalSeconds));
+  const slownesses = measured.map((slowness) => (given ? nearest(given, slowness) : slowness));
+
+  const period = (2 * Math.PI) / centreFrequency(spectra);
+  const [arrivals, drifts, signs] = [[0], [0], [1]];
+  matches.forEach(({ lag, sign }, i) => {
+    const expected = slownesses[i] * gaps[i];
+    const isTrusted = isClear(i) && Math.abs(lag - expected) < 2 * period;
+    arrivals.push(arrivals[i] + (isTrusted ? lag : expected));
+    drifts.push(drifts[i] + (isTrusted ? lag - expected : 0));
+    signs.push(signs[i] * (isTrusted ? sign : 1));
+  });
+  const holdsWave = (i: number) => isClear(i - 1) || isClear(i);
+  const sizes = rows.map((row) => Math.sqrt(energyOf(row)));
+  return {
+    arrivals,
+    statics: drifts.map((drift, i) => drift - medianAround(drifts, i)),
+    gains: sizes.map((size, i) => (holdsWave(i) ? (signs[i] * size) / medianAround(sizes, i) : 1)),
+    slownesses,
+  };
+}
+
+/** Of the strongest wave, in samples a trace: those given, or else three that span the gather's. */
+export function slopesOf(gather: VspGather): number[] {
+  const { depthsMetres, intervalSeconds, velocities } = gather;
+  const spacing =
+    (depthsMetres[depthsMetres.length - 1] - depthsMetres[0]) / (depthsMetres.length - 1);
+  if (velocities) return velocities.map((velocity) => spacing / (velocity * intervalSeconds));
+  const sorted = Float64Array.from(moveoutOf(spectraOf(gather.traces), gather).slownesses).sort();
+  return [1 / 6, 1 / 2, 5 / 6].map((share) => spacing * sorted[Math.floor(share * sorted.length)]);
+}
+
+export function gapsOf(values: readonly number[]): number[] {
+  return values.slice(1).map((value, i) => value - values[i]);
+}
+
+/** For each gap, the median of amount / gap over the nearest gaps that are not zero. */
+export function ratesAround(amounts: readonly number[], gaps: readonly number[]): number[] {
+  const rates = amounts.flatMap((amount, i) => (gaps[i] > 0 ? amount / gaps[i] : []));
+  let passed = 0;
+  return gaps.map((gap) => {
+    const first = Math.max(0, Math.min(passed - reach, rates.length - 2 * reach - 1));
+    if (gap > 0) passed++;
+    return medianOf(Float64Array.from(rates.slice(first, first + 2 * reach + 1))) ?? 0;
+  });
+}
+
+/** The window shrinks at the ends, so that a steady trend is its own median. */
+function medianAround(values: readonly number[], at: number): number {
+  const near = Math.min(reach, at, values.length - 1 - at);
+  return medianOf(Float64Array.from(values.slice(at - near, at + near + 1)));
+}
+
+function nearest(choices: number[], value: number): number {
+  return choices.reduce((a, b) => (Math.abs(b - value) < Math.abs(a - value) ? b : a));
+}
+
+/** A trough must be this much the larger to count as a reversal, since side lobes are troughs too. */
+const reversalMargin = 1.15;
+
+/** The peak of two traces' correlation. */
+function bestMatch(upper: Float64Array, lower: Float64Array, spectra: Spectra) {
+  const length = powerOfTwoFrom(2 * upper.length);
+  const cross = new Float64Array(length + 2);
+  for (let at = 2; at < upper.length; at += 2) {
+    cross[at] = lower[at] * upper[at] + lower[at + 1] * upper[at + 1];
+    cross[at + 1] = lower[at + 1] * upper[at] - lower[at] * upper[at + 1];
+  }
+  const correlation = inverseRealFft(cross, length);
+  let [peak, trough] = [0, 0];
+  for (let lag = 1; lag < length; lag++) {
+    if (correlation[lag] > correlation[peak]) peak = lag;
+    if (correlation[lag] < correlation[trough]) trough = lag;
+  }
+  const sign = -correlation[trough] > reversalMargin * correlation[peak] ? -1 : 1;
+  const best = sign > 0 ? peak : trough;
+  const [before, at, after] = [-1, 0, 1].map((by) => correlation[(best + by + length) % length]);
+  const between = (before - after) / (2 * (before - 2 * at + after)) || 0;
+  return {
+    sign,
+    lag: (((best > length / 2 ? best - length : best) + between) * spectra.length) / length,
+    likeness: (sign * at * length) / (2 * Math.sqrt(energyOf(upper) * energyOf(lower))),
+  };
+}

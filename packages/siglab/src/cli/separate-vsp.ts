@@ -1,0 +1,47 @@
+import { BadInputError } from '@siglab/core';
+import { separateVsp, type SeparateVspOptions } from '../tools/separate-vsp.ts';
+import { type OutputFlags, print } from './output.ts';
+
+type Flags = OutputFlags & Omit<SeparateVspOptions, 'velocities'> & { velocities?: string };
+type Gather = Awaited<ReturnType<typeof separateVsp>>['gathers'][number];
+
+const listedGathers = 12;
+
+export async function separateVspFile(flags: Flags): Promise<void> {
+  const result = await separateVsp({ ...flags, velocities: speedsIn(flags.velocities) });
+  const { gathers, samples, intervalSeconds, energy } = result;
+  const percent = (share: number) => `${shown(100 * share, 3)}%`;
+  const unlisted = gathers.length - listedGathers;
+  const lines = [
+    `${samples} samples, ${shown(1000 * intervalSeconds)} ms apart`,
+    ...gathers.slice(0, listedGathers).map(describe),
+    ...(unlisted > 0 ? [`and ${unlisted} more gathers, which --json lists`] : []),
+    ...result.notes,
+    `Energy: ${percent(energy.down)} down-going, ${percent(energy.up)} up-going, ${percent(energy.rest)} neither`,
+    ...Object.values(result.outputs).map((output) => `Wrote ${output}`),
+  ];
+  if (energy.up > energy.down) {
+    console.error(
+      'The up-going field is the stronger, which is rare. Check the order of the depths.',
+    );
+  }
+  print(flags, result, lines.join('\n'));
+}
+
+function speedsIn(list?: string): number[] | undefined {
+  const speeds = list?.split(',').map(Number);
+  if (!speeds || speeds.every((speed) => speed >= 100 && speed < Infinity)) return speeds;
+  throw new BadInputError(
+    `--velocities is ${list}. Give speeds in m/s, from 100, as in 1800,2600.`,
+  );
+}
+
+const shown = (value: number, digits = 6) => Number(value.toPrecision(digits));
+
+function describe({ name, traces, dead, levels, depthMetres, spacingMetres }: Gather): string {
+  const span = (ends: number[]) => [...new Set(ends.map((end) => shown(end)))].join(' to ');
+  return (
+    `${name && `${name}: `}${traces} traces${dead > 0 ? ` (${dead} dead)` : ''} at ${levels} levels, ` +
+    `${span(depthMetres)} m deep and ${span(spacingMetres)} m apart`
+  );
+}
