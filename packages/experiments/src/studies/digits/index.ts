@@ -2,6 +2,7 @@ import { loadDigits } from '@siglab/datasets';
 import { type Claim, defineStudy, type Figure, type Row, type Table } from '../../study.ts';
 import { type DigitPair, type DigitsConfig, digitsSchema, studiedPairs } from './config.ts';
 import { digitItems, withItems } from './items.ts';
+import { paper } from './paper.ts';
 import { digitsParts } from './parts.ts';
 import { digitsTrial } from './trial.ts';
 
@@ -83,6 +84,7 @@ function claimsAbout(pair: string): Record<string, Claim> {
       statement: "Learning from sums of the exemplars beats the paper's use of them.",
       better: 'improved',
       than: 'paper',
+      ours: true,
       on: 'psnrDb',
       note: "Our claim, against our reconstruction of the paper's method. The network and the budget differ too.",
     },
@@ -103,6 +105,7 @@ function table([first, second]: DigitPair): Table<DigitsConfig> {
 export const digits = defineStudy({
   name: 'digits',
   title: 'Separation of overlaid digits, guided by exemplars',
+  paper,
   config: digitsSchema,
   profiles: {
     quick: {
