@@ -4,6 +4,7 @@ import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
 import { elastic } from './elastic/index.ts';
 import { withShares } from './limits.ts';
+import { radio, radioLong } from './radio/index.ts';
 import { search } from './search/index.ts';
 import { significance } from './significance/index.ts';
 import { runs } from './runs/index.ts';
@@ -14,9 +15,15 @@ import { vmd } from './vmd/index.ts';
 import { vsp } from './vsp/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, infer, elastic, vsp, vmd, runs, tracking, workers };
+const timings = { train, infer, elastic, radio, vsp, vmd, runs, tracking, workers };
 /** These take minutes or need a GPU, so they run only when named. */
-const benchmarks: Record<string, Benchmark> = { ...timings, search, significance, stencil };
+const benchmarks: Record<string, Benchmark> = {
+  ...timings,
+  'radio-long': radioLong,
+  search,
+  significance,
+  stencil,
+};
 
 const options = await yargs(hideBin(process.argv))
   .scriptName('npm run -s bench --')

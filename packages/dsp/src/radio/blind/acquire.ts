@@ -3,7 +3,7 @@ import { detect } from '../detection/detect.ts';
 import { beam } from '../detection/selection.ts';
 import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseband.ts';
 import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
-import { bitsOf, longestPeriod, type Source } from '../model/source.ts';
+import { bitsOf, isRestless, longestPeriod, type Source } from '../model/source.ts';
 import { polish, simplest } from './growth.ts';
 import { isShadowed } from './shadow.ts';
 import type { Outline } from './starts.ts';
@@ -118,6 +118,8 @@ class Search {
     const { best, confirmations } = this;
     if (!best) return false;
     if (!best.isLocked) return round >= 10 && best.excess < 1;
+    // A phase that wanders may be one that has slipped, which a second look would show.
+    if (round < 2 && confirmations === 0 && best.fit.sources.some(isRestless)) return false;
     if (best.excess < (best.proof > 1 ? 1.1 : 1.04) && best.proof > 0.5) return true;
     if (best.excess < 1 && round >= 4) return true;
     // What is left over a strong lock is more likely the signal's own flaws than a better answer.

@@ -29,6 +29,8 @@ export interface Manner {
   readonly drift?: boolean;
   /** An echo one symbol late. */
   readonly echo?: boolean;
+  /** Multiplies the width of the beam. */
+  readonly breadth?: number;
 }
 
 export interface Rules extends Manner {
@@ -93,8 +95,8 @@ function probe(signal: Baseband, sources: readonly Source[], span: Span, rules: 
     return {
       gain: 6 / phasesInTurn ** 2,
       frequency: (2 * Math.PI * pullIn) ** 2,
-      // The mixture's mean echo is already in the guess, and is mostly the stronger source's.
-      echo: rules.echo ? 0.013 * (rank + 1) : 0,
+      // An echo is already in the guess, and is best known for the stronger source.
+      echo: rules.echo ? 0.006 * (rank + 1) : 0,
       wander: wanderFor(sources, rules),
       phases: Math.ceil(phasesInTurn / symmetry),
     };
@@ -102,8 +104,11 @@ function probe(signal: Baseband, sources: readonly Source[], span: Span, rules: 
   return detect(signal, sources, {
     span,
     noisePower: rules.noisePower + toleranceOf(bits) * density,
-    selection: beam(Math.ceil(4 * 2 ** (Math.min(bits, 10) / 2)), { margin: 14 }),
+    selection: beam(Math.ceil(4 * (rules.breadth ?? 1) * 2 ** (Math.min(bits, 10) / 2)), {
+      margin: 14,
+    }),
     doubts,
     patience: 24,
+    trimming: toleranceOf(bits) / 10,
   });
 }

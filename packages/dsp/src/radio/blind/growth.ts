@@ -7,7 +7,15 @@ import { descriptionLength, extentOf, type Fit, fitOf } from '../model/fit.ts';
 import { remeasure } from '../model/measure-response.ts';
 import { refit } from '../model/refit.ts';
 import { plainResponse } from '../model/response.ts';
-import { amplitudeOf, bitsOf, longestPeriod, periodOf, type Source } from '../model/source.ts';
+import {
+  amplitudeOf,
+  bitsOf,
+  longestPeriod,
+  periodOf,
+  powerOf,
+  toleranceOf,
+  type Source,
+} from '../model/source.ts';
 import { still, type Wander } from '../model/track.ts';
 import type { Outline } from './starts.ts';
 
@@ -48,9 +56,11 @@ export function track(
   { width, wander }: Care,
   direction = detect,
 ): Fit {
+  const trimming = toleranceOf(bitsOf(sources)) / 20;
   const found = direction(signal, sources, {
     span,
-    noisePower: 1.3 * noisePower,
+    noisePower: 1.3 * noisePower + trimming * powerOf(sources),
+    trimming,
     anchored: true,
     selection: beam(width, { margin: 13 }),
     doubts: sources.map((source) => trackingDoubt(source, noisePower, wander)),

@@ -1,9 +1,10 @@
-import { getOrMake } from '@siglab/core';
+import { getOrMake, Random } from '@siglab/core';
 import { bitsIn, type Modulation } from '../constellation.ts';
 import { type Baseband, lagProduct } from '../model/baseband.ts';
 import type { Fit } from '../model/fit.ts';
 import { plainResponse, withEcho } from '../model/response.ts';
-import { type Source, steadySource, toleranceOf } from '../model/source.ts';
+import { powerOf, type Source, steadySource, toleranceOf } from '../model/source.ts';
+import { shifted } from '../model/track.ts';
 import { contest, type Manner } from './contest.ts';
 import { type Outline, type Start, startsFor } from './starts.ts';
 
@@ -11,7 +12,7 @@ import { type Outline, type Start, startsFor } from './starts.ts';
  * Each doubt that a search entertains makes it less likely to lock, so the rounds take them in turn.
  * `echo` is sought in some rounds only if the signal's correlation hints at one.
  */
-type Turn = Omit<Manner, 'echo'> & { echo?: boolean | 'if hinted' };
+type Turn = Pick<Manner, 'offsets' | 'drift'> & { echo?: boolean | 'if hinted' };
 const opening: Turn[] = [
   {},
   { offsets: true },
@@ -41,13 +42,18 @@ export class Trials {
   private readonly rankings = new Map<string, ReturnType<typeof startsFor>>();
   private readonly queues = new Map<string, Iterator<Start, never>>();
   private readonly meanEcho: number[];
+  /** A symbol, in whole samples. */
+  private readonly lag: number;
+  /** Always the same draws, so that a signal always gets the same answer. */
+  private readonly random = Random.fromSeed(0);
   private tried = 0;
 
   constructor(
     private readonly signal: Baseband,
     private readonly outline: Outline,
   ) {
-    this.meanEcho = correlationAt(signal, Math.round(outline.periods[0]));
+    this.lag = Math.round(outline.periods[0]);
+    this.meanEcho = correlationAt(signal, this.lag);
   }
 
   /** One round for sources of these modulations, in either order. Later rounds try more guesses. */
@@ -59,9 +65,25 @@ export class Trials {
       new Set(modulations).size > 1 ? [modulations, modulations.toReversed()] : [modulations];
     const length = Math.min(4 * 2 ** (round >> 1), 32) / orders.length;
     const guesses = Array.from({ length }, () => starts.next().value).flatMap((start) =>
-      orders.map((order) => sourcesAt(start, order, echo ? this.meanEcho : undefined)),
+      orders.map((order) =>
+        echo ? this.withEchoes(sourcesAt(start, order)) : sourcesAt(start, order),
+      ),
     );
-    return this.among(guesses, bar, { ...turn, echo });
+    return this.among(guesses, bar, { ...turn, echo, breadth: 1 + Math.min(round >> 5, 3) });
+  }
+
+  /**
+   * The spectrum shows the sources' mean echo but not how theirs differ, so a difference is drawn. A
+   * guess rests on the band's edges, where an echo e takes Re e from the amplitude, so that is put back.
+   */
+  private withEchoes(sources: Source[]): Source[] {
+    const difference = [0, 1].map(() => 0.18 * this.random.normal());
+    return sources.map((source, at) => {
+      const share = (at === 0 ? 1 : -1) * (1 - powerOf([source]) / powerOf(sources));
+      const echo = this.meanEcho.map((part, which) => part + share * difference[which]);
+      const level = shifted(source.level, share * difference[0]);
+      return { ...source, response: withEcho(source.response, 1, echo), level };
+    });
   }
 
   /** One contest among given guesses. */
@@ -77,19 +99,23 @@ export class Trials {
     const count = modulations.length;
     const bits = bitsIn(modulations);
     // The denser the mixture, the less a search that fails says against its guess.
-    const certainty = (echo ? 18 : 45) / Math.max(bits, 4) ** 2;
+    const certainty = (echo ? 28 : 45) / Math.max(bits, 4) ** 2;
     return getOrMake(this.queues, [...modulations, offsets, echo].join(), () => {
-      const ranking = getOrMake(this.rankings, `${count} ${offsets}`, () =>
-        startsFor(this.signal, this.outline, count, offsets),
+      const ranking = getOrMake(this.rankings, [count, offsets, echo].join(), () =>
+        startsFor(
+          echo ? withoutEcho(this.signal, this.lag, this.meanEcho) : this.signal,
+          this.outline,
+          count,
+          offsets,
+        ),
       );
       return ranking(1.4 * Math.sqrt(toleranceOf(bits)), certainty);
     });
   }
 }
 
-function sourcesAt(start: Start, modulations: readonly Modulation[], echo?: number[]): Source[] {
-  const plain = plainResponse(start.rollOff);
-  const response = echo ? withEcho(plain, 1, echo) : plain;
+function sourcesAt(start: Start, modulations: readonly Modulation[]): Source[] {
+  const response = plainResponse(start.rollOff);
   return start.occupants.map(({ cyclesPerSample, ...occupant }, at) =>
     steadySource({
       ...occupant,
@@ -105,4 +131,13 @@ function sourcesAt(start: Start, modulations: readonly Modulation[], echo?: numb
 function correlationAt({ values }: Baseband, lag: number): number[] {
   const [power] = lagProduct(values, values, 0);
   return lagProduct(values, values, lag).map((part) => part / power);
+}
+
+function withoutEcho({ start, values }: Baseband, lag: number, [re, im]: number[]): Baseband {
+  const direct = values.slice();
+  for (let at = 2 * lag, early = 0; at < direct.length; at += 2, early += 2) {
+    direct[at] -= re * direct[early] - im * direct[early + 1];
+    direct[at + 1] -= re * direct[early + 1] + im * direct[early];
+  }
+  return { start, values: direct };
 }

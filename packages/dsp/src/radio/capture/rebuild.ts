@@ -1,13 +1,14 @@
+import type { Resampler } from '../../spectra/resampler.ts';
 import { shiftFrequency } from '../model/baseband.ts';
 import { addWaveform, type Source } from '../model/source.ts';
-import { ComplexResampler, type Tuning } from './tuner.ts';
+import { resamplerFor, type Tuning } from './tuner.ts';
 
 /** So many of the capture's samples are made at a time. */
 const blockSamples = 2 ** 16;
 
 /** Undoes a tuning: writes a receiver's samples at the capture's rate and frequency, to its length. */
 export class Detuner {
-  private readonly resampler: ComplexResampler;
+  private readonly resampler: Resampler;
   /** The receiver's samples in one block. */
   private readonly blockLength: number;
   private written = 0;
@@ -17,7 +18,7 @@ export class Detuner {
     private readonly samples: number,
     private readonly write: (block: Float32Array) => void,
   ) {
-    this.resampler = new ComplexResampler(1 / tuning.step);
+    this.resampler = resamplerFor(1 / tuning.step);
     this.blockLength = 2 * Math.ceil(blockSamples / tuning.step);
   }
 
@@ -25,7 +26,7 @@ export class Detuner {
     const { centre } = this.tuning;
     for (let at = 0; at < values.length; at += this.blockLength) {
       const all = this.resampler.push(values.subarray(at, at + this.blockLength));
-      const block = new Float32Array(all.subarray(0, 2 * (this.samples - this.written)));
+      const block = all.subarray(0, 2 * (this.samples - this.written));
       shiftFrequency(block, centre, (centre * this.written) % 1);
       this.written += block.length / 2;
       this.write(block);

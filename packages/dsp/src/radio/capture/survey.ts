@@ -134,9 +134,9 @@ function* skipping(blocks: Iterable<Float32Array>, samples: number): Generator<F
 }
 
 /** The run of samples near a stream's start in which the power stays highest. */
-function loudest(blocks: Iterable<Float64Array>): Float64Array {
+function loudest(blocks: Iterable<Float32Array>): Float64Array {
   const most = 2 * oversampling * lookSymbols;
-  const gathered: Float64Array[] = [];
+  const gathered: Float32Array[] = [];
   let length = 0;
   for (const block of blocks) {
     gathered.push(block);

@@ -8,36 +8,8 @@ const passband = 0.75;
 export const passedNoise = (step: number) => (step === 1 ? 1 : 0.945 / Math.max(step, 1));
 
 /** Changes the rate of a complex stream, [samples, 2], to one sample for every `step`. */
-export class ComplexResampler {
-  private readonly parts: Resampler[];
-
-  constructor(step: number) {
-    this.parts = [0, 1].map(() => new Resampler({ fromHz: step, toHz: 1, passband }));
-  }
-
-  push(block: Float32Array | Float64Array): Float64Array {
-    const real = new Float32Array(block.length / 2);
-    return interleaved(
-      this.parts.map((resampler, part) => {
-        for (let n = 0; n < real.length; n++) real[n] = block[2 * n + part];
-        return resampler.push(real);
-      }),
-    );
-  }
-
-  finish(): Float64Array {
-    return interleaved(this.parts.map((resampler) => resampler.finish()));
-  }
-}
-
-function interleaved([i, q]: Float32Array[]): Float64Array {
-  const values = new Float64Array(2 * i.length);
-  for (let n = 0; n < i.length; n++) {
-    values[2 * n] = i[n];
-    values[2 * n + 1] = q[n];
-  }
-  return values;
-}
+export const resamplerFor = (step: number) =>
+  new Resampler({ fromHz: step, toHz: 1, passband, complex: true });
 
 /** Blocks end to end, in an array of this type. */
 export function joined<Values extends Float64Array | Float32Array | Uint8Array>(
@@ -76,8 +48,8 @@ export interface Tuning extends Flaws {
 }
 
 /** A capture as a receiver takes it: mended, moved to zero and resampled. Blocks are [samples, 2]. */
-export function* tuned(blocks: Iterable<Float32Array>, tuning: Tuning): Generator<Float64Array> {
-  const resampler = new ComplexResampler(tuning.step);
+export function* tuned(blocks: Iterable<Float32Array>, tuning: Tuning): Generator<Float32Array> {
+  const resampler = resamplerFor(tuning.step);
   let cycles = 0;
   for (const block of blocks) {
     const values = mended(block, tuning);

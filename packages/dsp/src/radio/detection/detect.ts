@@ -1,6 +1,6 @@
 import { constellations } from '../constellation.ts';
 import { type Baseband, reversed, type Span, within } from '../model/baseband.ts';
-import { withEcho } from '../model/response.ts';
+import { reachFor, withEcho } from '../model/response.ts';
 import {
   addWaveform,
   columnsOf,
@@ -22,6 +22,8 @@ export interface Detection extends SearchPlan {
   readonly anchored?: boolean;
   /** Takes the sources' symbols in the span for a first answer, which it can only improve. */
   readonly guided?: boolean;
+  /** The share of each pulse's energy that may be cut off its tails. The work goes as the length squared. */
+  readonly trimming?: number;
 }
 
 /** Samples this many symbols beyond the span still tell of the symbols in it. */
@@ -29,16 +31,17 @@ const lookAround = 3;
 
 /** Joint detection: the sources with their likeliest symbols, and the search's evidence. */
 export function detect(signal: Baseband, sources: readonly Source[], detection: Detection) {
-  const { span, anchored, guided } = detection;
+  const { span, anchored, guided, trimming = 0 } = detection;
   const widened = (symbols: number) => {
     const samples = symbols * longestPeriod(sources);
     return { from: span.from - samples, to: span.to + samples };
   };
   const { start, values } = within(signal, widened(lookAround));
   const samples = { start, values: values.slice() };
-  const unknowns = sources.map((whole): Unknowns => {
-    const source = over(whole, widened(lookAround + whole.response.reach));
-    const columns = columnsOf(source);
+  const unknowns = sources.map((whole, at): Unknowns => {
+    const reach = reachFor(whole.response, trimming);
+    const source = over(whole, widened(lookAround + reach));
+    const columns = columnsOf(source, at, reach);
     const first = indexAt(source, span.from);
     const known = anchored ? first : 0;
     addWaveform(samples, source, -1, columns, known);

@@ -32,22 +32,24 @@ export interface Whitened {
   readonly targets: Float64Array;
 }
 
+let workspace = new Float64Array(0);
+
+/** The result's rows last until the next call. */
 export function whiten(samples: Baseband, unknowns: Unknowns[], noisePower: number): Whitened {
   const { owners, indices } = interleaved(unknowns);
   const count = owners.length;
-  const starts = Float64Array.from(
-    owners,
-    (owner, m) => unknowns[owner].columns.starts[indices[m]],
-  );
+  const starts = new Float64Array(count);
+  for (let m = 0; m < count; m++) starts[m] = unknowns[owners[m]].columns.starts[indices[m]];
   const widest = Math.max(...unknowns.map(({ columns }) => columns.width));
   let band = 1;
   for (let m = 0; m < count; m++) while (m >= band && starts[m] - starts[m - band] < widest) band++;
 
+  if (workspace.length < 2 * band * count) workspace = new Float64Array(4 * band * count);
   const system = {
     owners,
     indices,
     band,
-    rows: new Float64Array(2 * band * count),
+    rows: workspace,
     targets: new Float64Array(2 * count),
   };
   fillNormalEquations(system, samples, unknowns, noisePower);

@@ -3,7 +3,6 @@ import { type Baseband, meanPower, powerSpectrum, type Span, spanOf, within } fr
 import {
   addWaveform,
   bitsOf,
-  type Columns,
   columnsOf,
   correlate,
   longestPeriod,
@@ -15,13 +14,23 @@ import {
 /** Some sources, and what is left of the signal without them. */
 export interface Fit {
   readonly sources: readonly Source[];
-  readonly columns: readonly Columns[];
+  readonly matches: readonly Match[];
   /** It stops short of the sources' ends, where symbols beyond them still reach. */
   readonly residual: Baseband;
   /** The residual's, in one sample. */
   readonly noisePower: number;
   /** The nats that it takes to describe the tracks, once they have been fitted. */
   readonly complexity: number;
+}
+
+/** What one source's matched filter sees in the residual. */
+export interface Match {
+  /** Of the residual, and of its slope in time: [symbols, 2]. */
+  readonly outputs: Float64Array;
+  readonly slopes: Float64Array;
+  /** Of one pulse at unit amplitude, and the share of that in its slope. */
+  readonly energy: number;
+  readonly curvature: number;
 }
 
 /** So many symbols at either end of a run are left out of the residual. */
@@ -43,23 +52,40 @@ export function fitOf(signal: Baseband, sources: readonly Source[], complexity =
   const edge = edgeSymbols * longestPeriod(sources);
   const { start, values } = within(signal, { from: from + edge, to: to - edge });
   const residual = { start, values: values.slice() };
-  const columns = sources.map(columnsOf);
+  const columns = sources.map((source, at) => columnsOf(source, at));
   sources.forEach((source, at) => addWaveform(residual, source, -1, columns[at]));
   const noisePower = meanPower(residual.values) + leastNoise * meanPower(values) + 1e-30;
-  return { sources, columns, residual, noisePower, complexity };
+  const slope = { start, values: derivative(residual.values) };
+  const matches = columns.map((own, at) => {
+    const pulse = own.values.subarray(0, 2 * own.width);
+    return {
+      outputs: correlate(own, residual),
+      slopes: correlate(own, slope),
+      energy: (own.width * meanPower(pulse)) / Math.exp(2 * sources[at].level.values[0]),
+      curvature: meanPower(derivative(pulse)) / meanPower(pulse),
+    };
+  });
+  return { sources, matches, residual, noisePower, complexity };
 }
 
-/** The energy of one symbol's pulse at unit amplitude. */
-export function pulseEnergy(source: Source, { width, values }: Columns): number {
-  return (width * meanPower(values.subarray(0, 2 * width))) / Math.exp(2 * source.level.values[0]);
+/** Central differences of the sixth order. */
+function derivative(values: Float32Array | Float64Array): Float64Array {
+  const slopes = new Float64Array(values.length);
+  for (let at = 6; at < values.length - 6; at++) {
+    slopes[at] =
+      (3 / 4) * (values[at + 2] - values[at - 2]) -
+      (3 / 20) * (values[at + 4] - values[at - 4]) +
+      (1 / 60) * (values[at + 6] - values[at - 6]);
+  }
+  return slopes;
 }
 
 /** Each symbol as the matched filter sees it once all others are taken away: [symbols, 2]. */
-export function softPoints({ sources, columns, residual }: Fit, which: number): Float32Array {
+export function softPoints({ sources, matches }: Fit, which: number): Float32Array {
   const source = sources[which];
   const { points } = constellations[source.modulation];
-  const energy = pulseEnergy(source, columns[which]);
-  const soft = new Float32Array(correlate(columns[which], residual));
+  const { outputs, energy } = matches[which];
+  const soft = new Float32Array(outputs);
   source.symbols.forEach((symbol, k) => {
     const scale = Math.exp(-2 * source.level.values[k]) / energy;
     soft[2 * k] = soft[2 * k] * scale + (symbol === undecided ? 0 : points[2 * symbol]);
@@ -86,7 +112,7 @@ export function descriptionLength(fit: Fit): number {
  * noise, but only real ones save more than it costs to name them, so this is positive in lock alone.
  */
 export function evidenceOf(fit: Fit): number {
-  const { sources, columns, residual, noisePower } = fit;
+  const { sources, residual, noisePower } = fit;
   const entropy = (values: Float64Array) => {
     const spectrum = powerSpectrum(values, 32);
     return spectrum.reduce((sum, power) => sum + Math.log(power + noisePower / 20), 0) / 32;
@@ -95,7 +121,7 @@ export function evidenceOf(fit: Fit): number {
   const groups = sources.length > 1 ? [[0], [1], [0, 1]] : [[0]];
   const savings = groups.map((group) => {
     const restored = { ...residual, values: residual.values.slice() };
-    for (const at of group) addWaveform(restored, sources[at], 1, columns[at]);
+    for (const at of group) addWaveform(restored, sources[at]);
     const names = group.reduce((sum, at) => sum + symbolRate(sources[at]), 0);
     return entropy(restored.values) - rest - names;
   });

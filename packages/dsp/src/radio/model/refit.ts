@@ -1,15 +1,7 @@
 import { constellations } from '../constellation.ts';
-import { type Baseband, meanPower, spanOf } from './baseband.ts';
-import { type Fit, fitOf, pulseEnergy } from './fit.ts';
-import {
-  bitsOf,
-  type Columns,
-  correlate,
-  periodOf,
-  undecided,
-  type Source,
-  toleranceOf,
-} from './source.ts';
+import { type Baseband, spanOf } from './baseband.ts';
+import { type Fit, fitOf, type Match } from './fit.ts';
+import { bitsOf, periodOf, undecided, type Source, toleranceOf } from './source.ts';
 import { type Readings, smoothed, still, type Wander } from './track.ts';
 
 /** From a good oscillator to a satellite's Doppler shift and a poor one's phase noise. */
@@ -32,13 +24,18 @@ const timeWanders: Wander[] = [still, { value: 2e-5, slope: 1e-10 }];
  * If the sources are steady, nothing drifts and the symbol rates are all but fixed.
  */
 export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
+  const { sources, complexity } = retracked(fit, isSteady);
+  return fitOf(signal, sources, complexity);
+}
+
+/** The same, but the residual stays that of the former tracks, which is quicker. */
+export function retracked(fit: Fit, isSteady = false): Fit {
   // The share by which a symbol rate may be out. A dense mixture cannot have locked if it is far out.
   const clockDoubt = isSteady ? 2e-5 : 0.2 * toleranceOf(bitsOf(fit.sources));
   const allowed = (wanders: Wander[]) => (isSteady ? [still] : wanders);
-  const slope = { ...fit.residual, values: derivative(fit.residual.values) };
   let complexity = 0;
   const sources = fit.sources.map((source, at): Source => {
-    const readings = readingsOf(source, fit.columns[at], fit, slope);
+    const readings = readingsOf(source, fit.matches[at], fit);
     const time = smoothed(
       source.time,
       readings.time,
@@ -50,18 +47,13 @@ export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
     complexity += time.complexity + phase.complexity + level.complexity;
     return { ...source, time: time.track, phase: phase.track, level: level.track };
   });
-  return fitOf(signal, sources, complexity);
+  return { ...fit, sources, complexity };
 }
 
-function readingsOf(source: Source, columns: Columns, fit: Fit, slope: Baseband) {
+function readingsOf(source: Source, { outputs, slopes, energy, curvature }: Match, fit: Fit) {
   const { symbols } = source;
   const { points } = constellations[source.modulation];
   const { from, to } = spanOf(fit.residual);
-  const matched = correlate(columns, fit.residual);
-  const matchedSlope = correlate(columns, slope);
-  const energy = pulseEnergy(source, columns);
-  const pulse = columns.values.subarray(0, 2 * columns.width);
-  const curvature = meanPower(derivative(pulse)) / meanPower(pulse);
   const blank = (precisions = new Float64Array(symbols.length)) =>
     ({ errors: new Float64Array(symbols.length), precisions }) satisfies Readings;
   const [time, phase] = [blank(), blank()];
@@ -72,24 +64,11 @@ function readingsOf(source: Source, columns: Columns, fit: Fit, slope: Baseband)
     const re = points[2 * symbols[k]];
     const im = points[2 * symbols[k] + 1];
     const power = (re * re + im * im) * energy * Math.exp(2 * source.level.values[k]);
-    level.errors[k] = (re * matched[2 * k] + im * matched[2 * k + 1]) / power;
-    phase.errors[k] = (re * matched[2 * k + 1] - im * matched[2 * k]) / power;
-    time.errors[k] =
-      (re * matchedSlope[2 * k] + im * matchedSlope[2 * k + 1]) / (power * curvature);
+    level.errors[k] = (re * outputs[2 * k] + im * outputs[2 * k + 1]) / power;
+    phase.errors[k] = (re * outputs[2 * k + 1] - im * outputs[2 * k]) / power;
+    time.errors[k] = (re * slopes[2 * k] + im * slopes[2 * k + 1]) / (power * curvature);
     phase.precisions[k] = (2 * power) / fit.noisePower;
     time.precisions[k] = phase.precisions[k] * curvature;
   }
   return { time, phase, level };
-}
-
-/** Central differences of the sixth order. */
-function derivative(values: Float64Array): Float64Array {
-  const slopes = new Float64Array(values.length);
-  for (let at = 6; at < values.length - 6; at++) {
-    slopes[at] =
-      (3 / 4) * (values[at + 2] - values[at - 2]) -
-      (3 / 20) * (values[at + 4] - values[at - 4]) +
-      (1 / 60) * (values[at + 6] - values[at - 6]);
-  }
-  return slopes;
 }

@@ -37,13 +37,28 @@ export function plainResponse(exactRollOff: number): Response {
   });
 }
 
+/** The fewest whole symbols from its peak beyond which a response has at most this share of its energy. */
+export function reachFor({ reach, table }: Response, share: number): number {
+  let [kept, lost] = [reach, 0];
+  for (; kept > 2; kept--) {
+    const outer = 2 * (reach - kept) * tableDensity;
+    for (let at = outer; at < outer + 2 * tableDensity; at++) {
+      lost += (table[at] ** 2 + table[table.length - 3 - at] ** 2) / tableDensity;
+    }
+    if (lost > share) break;
+  }
+  return kept;
+}
+
 /** Adds a copy of the plain pulse, `delay` symbols late and with a complex gain. */
 export function withEcho(response: Response, delay: number, [re, im]: number[]): Response {
   const reach = response.reach + Math.max(Math.ceil(delay) - 1, 0);
   const table = new Float64Array(2 * (2 * reach * tableDensity + 2));
+  const plain = plainResponse(response.rollOff);
+  const late = Math.round((delay + reach - plain.reach) * tableDensity);
   table.set(response.table, 2 * (reach - response.reach) * tableDensity);
   for (let at = 0; at <= 2 * reach * tableDensity; at++) {
-    const level = rootRaisedCosine(at / tableDensity - reach - delay, response.rollOff);
+    const level = plain.table[2 * (at - late)] ?? 0;
     table[2 * at] += re * level;
     table[2 * at + 1] += im * level;
   }

@@ -54,6 +54,14 @@ export function amplitudeOf({ level: { values } }: Source): number {
   return Math.exp(values.reduce((sum, value) => sum + value, 0) / values.length);
 }
 
+/** Whether its phase wanders more than a good oscillator's. */
+export const isRestless = ({ phase: { wander } }: Source) =>
+  wander.value + 100 * wander.slope > 5e-5;
+
+export function powerOf(sources: readonly Source[]): number {
+  return sources.reduce((sum, source) => sum + amplitudeOf(source) ** 2, 0);
+}
+
 /** The index of the first symbol at or after a time. It may lie beyond the run. */
 export function indexAt({ time: { values, firstSlope, lastSlope } }: Source, time: number): number {
   const last = values.length - 1;
@@ -101,20 +109,27 @@ export interface Columns {
   /** The time of each column's first sample. */
   readonly starts: Float64Array;
   /** [symbols, width, 2] */
-  readonly values: Float64Array;
+  readonly values: Float32Array;
 }
 
-export function columnsOf(source: Source): Columns {
+/** Columns are large and short-lived, so a few blocks of memory are used again and again. */
+const slots: Float32Array[] = [];
+
+/** The result lasts until the next call for its `slot`. The response is cut off `span` symbols from its peak. */
+export function columnsOf(source: Source, slot: number, span = source.response.reach): Columns {
   const { reach, table } = source.response;
   const period = periodOf(source);
-  const width = Math.floor(2 * reach * period + 0.05);
-  const starts = source.time.values.map((time) => Math.ceil(time - width / 2));
-  const values = new Float64Array(2 * width * starts.length);
+  const width = Math.floor(2 * span * period + 0.05);
+  const starts = new Float64Array(source.symbols.length);
+  const length = 2 * width * starts.length;
+  if (!(slots[slot]?.length >= length)) slots[slot] = new Float32Array(2 * length);
+  const values = slots[slot];
   const turn = meanSlope(source.phase) / period;
   const [turnRe, turnIm] = [Math.cos(turn), Math.sin(turn)];
   const stride = tableDensity / period;
   const lastPoint = 2 * reach * tableDensity;
   for (let k = 0, at = 0; k < starts.length; k++) {
+    starts[k] = Math.ceil(source.time.values[k] - width / 2);
     const lead = starts[k] - source.time.values[k];
     const amplitude = Math.exp(source.level.values[k]);
     let gainRe = amplitude * Math.cos(source.phase.values[k] + turn * lead);
@@ -140,7 +155,7 @@ export function addWaveform(
   signal: Baseband,
   source: Source,
   scale = 1,
-  { width, starts, values } = columnsOf(source),
+  { width, starts, values } = columnsOf(source, 0),
   count = starts.length,
 ): void {
   const { points } = constellations[source.modulation];

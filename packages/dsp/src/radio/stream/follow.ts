@@ -10,16 +10,18 @@ import {
   softPoints,
 } from '../model/fit.ts';
 import { remeasure } from '../model/measure-response.ts';
-import { refit } from '../model/refit.ts';
+import { refit, retracked } from '../model/refit.ts';
 import {
   addWaveform,
   amplitudeOf,
   bitsOf,
   indexAt,
+  isRestless,
   longestPeriod,
   mirrored,
   over,
   periodOf,
+  powerOf,
   type Source,
   toleranceOf,
 } from '../model/source.ts';
@@ -46,11 +48,11 @@ export interface Samples {
   read(span: Span): Baseband;
 }
 
-const blockSymbols = 384;
+const blockSymbols = 448;
 /** So many symbols before a block steady its channel. */
 const memorySymbols = 64;
 /** In blocks. A response changes slowly, so it is measured only now and then, and averaged. */
-const remeasureEvery = 4;
+const remeasureEvery = 8;
 const responseMemory = 0.8;
 
 /** Follows a lock from a time within it, block by block, until it is lost or the samples end. */
@@ -72,13 +74,13 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
       if (!survivor) return;
       [next, ids] = [survivor.fit, [ids[survivor.at]]];
     } else if (
-      block % remeasureEvery === 0 &&
+      (block < 3 || block % remeasureEvery === 0) &&
       extentOf(next.sources).to > (span.from + span.to) / 2
     ) {
-      next = remeasure(signal, next, responseMemory);
+      next = remeasure(signal, fitOf(signal, next.sources), responseMemory);
     }
     [fit, from, end] = [next, to, extentOf(next.sources).to];
-    if (end + period > samples.reach(span.to + period)) {
+    if (end + period > span.to && samples.reach(span.to + 1) < span.to + 1) {
       yield pieceOf(fit, ids, span);
       return;
     }
@@ -112,7 +114,11 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
     const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
     if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return [];
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
-    const fit = refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
+    const isCalm =
+      effort === 1 && end === span.to && tracked.sources.every((it) => !isRestless(it));
+    const fit = isCalm
+      ? retracked(tracked)
+      : refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
     return isClean(fit) || evidenceOf(fit) > 0 ? [{ fit, end }] : [];
   };
   const cheap = attempt(1, 0.002, 2e-6);
@@ -133,8 +139,7 @@ function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefine
  * keeps a lock through a preamble, whose symbols are too orderly to count as evidence.
  */
 function isClean({ sources, noisePower }: Fit): boolean {
-  const power = sources.reduce((sum, source) => sum + amplitudeOf(source) ** 2, 0);
-  return noisePower < 0.5 * power * 2 ** -bitsOf(sources);
+  return noisePower < 0.5 * powerOf(sources) * 2 ** -bitsOf(sources);
 }
 
 /** By the median, which a stretch out of lock hardly moves. */

@@ -45,7 +45,7 @@ export const offsetRange = 0.3;
 
 /** Separates a stream of any length, in blocks of [samples, 2], in a fixed amount of memory. */
 export function receiveStream(
-  blocks: Iterable<Float64Array>,
+  blocks: Iterable<Float32Array>,
   expectation: StreamExpectation,
 ): Iterable<Block> {
   return new StreamReceiver(new Tape(blocks), expectation).blocks();
@@ -60,6 +60,8 @@ class StreamReceiver {
   private busy: Span[] = [];
   /** The latest pair in lock. */
   private pair: readonly Source[] | undefined;
+  /** What that pair left. No better fit is to be had, whatever the noise alone would leave. */
+  private leftover = 0;
   /** Attempts since the last lock. */
   private failures = 0;
   /** In blocks: how long a lone source is followed before what it leaves is searched again. */
@@ -83,7 +85,7 @@ class StreamReceiver {
       const window = this.tape.read({ from: cursor, to: isLast ? far : cursor + length });
       if (window.values.length < 2 * fewestSymbols * this.period) break;
       const noisePower = this.noiseIn(window);
-      const power = noisePower && meanPower(window.values);
+      const power = meanPower(window.values);
       if (noisePower) this.busy.push(spanOf(window));
 
       const hasChanged = Math.abs(Math.log(power / lastPower)) > 0.35;
@@ -109,7 +111,7 @@ class StreamReceiver {
 
   /** The noise in a window that holds a signal. The quiet edges of its spectrum bound it. */
   private noiseIn({ values }: Baseband): number | undefined {
-    const { noisePower } = this.expectation;
+    const noisePower = Math.max(this.expectation.noisePower, 1.1 * this.leftover);
     const spectrum = powerSpectrum(values, 32);
     const mean = (bins: Float64Array) => bins.reduce((sum, power) => sum + power) / bins.length;
     const centre = (mean(spectrum.subarray(0, 6)) + mean(spectrum.subarray(27))) / 2;
@@ -125,7 +127,7 @@ class StreamReceiver {
     const signal =
       failures % 3 === 1 && !isThorough ? within(window, { from, to: (from + to) / 2 }) : window;
     const modulations = expectation.modulations ?? (failures < 2 ? modulationsOf(pair) : undefined);
-    const rounds = isThorough ? (modulations ? 64 : 16) : 6;
+    const rounds = isThorough ? (modulations ? (isOnlyChance ? 128 : 32) : 12) : 6;
     const choices = isOnlyChance
       ? expectation.periodChoices
       : [expectation.periodChoices[failures % expectation.periodChoices.length]];
@@ -169,11 +171,12 @@ class StreamReceiver {
     }
   }
 
-  private *inLock({ span, parts }: Piece): Generator<Block> {
+  private *inLock({ span, parts, noisePower }: Piece): Generator<Block> {
     if (parts.length === 0) return;
     if (span.from > this.done + 1e-3) yield* this.outOfLock(span.from);
     const deliveries = parts.flatMap((part) => this.identities.deliver(part) ?? []);
-    if (parts.length > 1) this.pair = parts.map(({ source }) => source);
+    if (parts.length > 1)
+      [this.pair, this.leftover] = [parts.map(({ source }) => source), noisePower];
     if (deliveries.length === 0) return;
     const to = Math.max(span.to, this.done);
     const streams = deliveries.map(({ stream }) => stream);

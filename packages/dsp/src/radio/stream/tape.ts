@@ -2,7 +2,7 @@ import { type Baseband, type Span, within } from '../model/baseband.ts';
 
 /** A stream of samples that can be read at will, as far back as has not been forgotten. */
 export class Tape {
-  private readonly blocks: Iterator<Float64Array>;
+  private readonly blocks: Iterator<Float32Array>;
   private store = new Float64Array(0);
   /** The times of the store's first sample, the first that is still wanted, and the next to come. */
   private start = 0;
@@ -11,7 +11,7 @@ export class Tape {
   private hasEnded = false;
 
   /** Each block is [samples, 2]. */
-  constructor(blocks: Iterable<Float64Array>) {
+  constructor(blocks: Iterable<Float32Array>) {
     this.blocks = blocks[Symbol.iterator]();
   }
 
@@ -35,7 +35,7 @@ export class Tape {
   }
 
   /** A full store is replaced, never overwritten, so that what has been read stays true. */
-  private append(block: Float64Array): void {
+  private append(block: Float32Array): void {
     if (2 * (this.end - this.start) + block.length > this.store.length) {
       const kept = this.read({ from: this.wanted, to: this.end }).values;
       this.store = new Float64Array(2 * (kept.length + block.length));

@@ -40,7 +40,7 @@ export function captureOf(signal: Signal): Capture {
   return { samples: signal.samples, isReal: !signal.complex, blocks };
 }
 
-/** For a capture in which nothing has locked: refuses it if it looks like bytes of another type. */
+/** For a capture that gave no clear answer: refuses it if it looks like bytes of another type. */
 export function checkSampleType(signal: Signal): void {
   if (signal.format !== 'raw' && signal.format !== 'sigmf') return;
   const [[values]] = signal.blocks();

@@ -81,9 +81,9 @@ function tuningFor({ config }: Network, { tuning, periodChoices }: Survey, file:
 }
 
 /** Separates a stream frame by frame into two others. Yields how many samples are done. */
-async function* separateFrames(
+export async function* separateFrames(
   network: Network,
-  blocks: Iterable<Float64Array>,
+  blocks: Iterable<Float32Array>,
   outputs: Detuner[],
 ) {
   const { samplesPerSymbol } = network.config.signal;
@@ -111,11 +111,11 @@ async function* separateFrames(
 }
 
 /** Overlapping frames, a few at a time. The last one may be short. */
-function* batchesOf(blocks: Iterable<Float64Array>, length: number, overlap: number) {
-  let held: Float64Array = new Float64Array(0);
-  let frames: Float64Array[] = [];
+function* batchesOf(blocks: Iterable<Float32Array>, length: number, overlap: number) {
+  let held: Float32Array = new Float32Array(0);
+  let frames: Float32Array[] = [];
   for (const block of blocks) {
-    held = joined([held, block], Float64Array);
+    held = joined([held, block], Float32Array);
     for (; held.length > length; held = held.subarray(length - overlap)) {
       if (frames.push(held.subarray(0, length)) < framesAtOnce) continue;
       yield frames;

@@ -23,7 +23,7 @@ export const receiverSchema = z.object({
   stateBits: count(12, 8, "of psp's trellis, which has 2 to this power states"),
   particles: count(4096, 512, 'in the particle filter'),
   width: count(4096, 128, "of the joint detector's beam"),
-  rounds: count(1000, 64, 'of searches, after which the blind receiver gives its best so far'),
+  rounds: count(1000, 128, 'of searches, after which the blind receiver gives its best so far'),
 });
 
 export const receivers: Record<
