@@ -18,6 +18,8 @@ export const annotationsSchema = z.object({
   /** Where the first and the last sample lie or, for lines, every sample. By default 0, 1, 2… */
   x: z.array(z.number()).readonly().optional(),
   y: z.array(z.number()).readonly().optional(),
+  /** In a heat map, the label of this array's own colour bar. */
+  colour: label.optional(),
   /** Of the lines, or of the classes. */
   names: z.array(z.string()).readonly().optional(),
   marks: z.array(markSchema).readonly().optional(),

@@ -33,6 +33,7 @@ const config: Config = {
     orient: 'top',
     columns: 3,
     labelLimit: 260,
+    symbolOpacity: 1,
     aria: false,
   },
   title: { fontSize: 13, fontWeight: 'normal', limit: 460 },

@@ -4,13 +4,13 @@ import { html, Markup } from '../html.ts';
 import { font } from './chart.ts';
 import { sharpCells } from './raster.ts';
 
-const [mostWidth, margin, lineHeight, letterWidth] = [1300, 10, 20, 8.6];
+const [mostWidth, margin, lineHeight, letterWidth] = [1450, 10, 20, 8.6];
 
 /** The text of an SVG file, with the charts in a grid under the title. */
 export function sheetOf(title: string, charts: Markup[]): string {
-  const most = (side: RegExp) =>
-    Math.max(0, ...charts.map(({ source }) => Number(side.exec(source)?.[1]))) + margin;
-  const [cellWidth, cellHeight] = [most(/\swidth="(.*?)"/), most(/\sheight="(.*?)"/)];
+  const sidesOf = (side: RegExp) => charts.map(({ source }) => Number(side.exec(source)?.[1]));
+  const [widths, heights] = [sidesOf(/\swidth="(.*?)"/), sidesOf(/\sheight="(.*?)"/)];
+  const [cellWidth, cellHeight] = [widths, heights].map((sides) => margin + Math.max(0, ...sides));
   const rows = Math.ceil(charts.length / Math.max(1, Math.floor(mostWidth / cellWidth)));
   const columns = Math.ceil(charts.length / rows) || 1;
   const width = Math.max(360, margin + columns * cellWidth);
@@ -24,7 +24,7 @@ export function sheetOf(title: string, charts: Markup[]): string {
   const placed = charts.map((chart, at) => {
     const [x, y] = [
       margin + (at % columns) * cellWidth,
-      top + Math.floor(at / columns) * cellHeight,
+      top + (Math.floor(at / columns) + 1) * cellHeight - margin - heights[at],
     ];
     return html`<g transform="translate(${x} ${y})">${chart}</g>`;
   });

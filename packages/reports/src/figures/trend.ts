@@ -1,7 +1,10 @@
 import type { Figure } from '@siglab/tracking';
 import type { Markup } from '../html.ts';
 import { distinct, type ResultRow, type ResultTable } from '../results.ts';
-import { along, byName, drawChart, palette, plotSize, shapes } from './chart.ts';
+import { along, byName, dashes, drawChart, palette, plotSize, shapes } from './chart.ts';
+
+/** Once the colours are used up, they come again with dashes. */
+const strokes = dashes.flatMap((dash) => palette.map(() => dash));
 
 /** A metric against a setting. A logarithmic axis has no zero, so that is drawn as a bound. */
 export async function drawTrend(
@@ -55,7 +58,11 @@ export async function drawTrend(
     },
     layer: [
       { mark: { type: 'rule', opacity: 0.6 }, encoding: { y: y('low'), y2: { field: 'high' } } },
-      { mark: { type: 'line', strokeWidth: 1.5 }, encoding: { y: y('mean') } },
+      {
+        transform: [{ calculate: 'datum.name', as: 'line' }],
+        mark: { type: 'line', strokeWidth: 1.5 },
+        encoding: { y: y('mean'), strokeDash: { ...looks(strokes), field: 'line', legend: null } },
+      },
       {
         mark: { type: 'point', filled: true, size: 45, opacity: 1 },
         encoding: { y: y('mean'), shape: looks(shapes) },

@@ -53,7 +53,7 @@ function entriesOf(results: Results, table: AnyTable): Entry[] {
   const check = commandFor(results, table);
   if ('rows' in table) {
     return table.claims.map((claim) => {
-      const evidence = `${evidenceOf(table, claim)} Data: ${dataNameOf(table)}.`;
+      const evidence = `${evidenceOf(table, claim)} Data: ${dataNameOf(table)}. ${claim.note ?? ''}`;
       return { table, claim, verdict: claim.verdict, evidence, commands: [check] };
     });
   }

@@ -13,7 +13,7 @@ export const style = new Markup(`<style>
   .aside, details { font-size: 0.875rem; color: #505050; }
   .caveat, .failure { padding: 0.4rem 0.7rem; border-left: 4px solid #e69f00; background: #fdf6e5; }
   .failure { border-color: #c0392b; background: #fcebe9; }
-  .claim { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: 0 0.6rem;
+  .claim { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: 0 0.6rem;
     margin: 0.7rem 0; padding-left: 0.7rem; border-left: 4px solid #999; break-inside: avoid; }
   .claim p { margin: 0 0 0.1rem; }
   .claim.supported { border-color: #0072b2; }
@@ -49,7 +49,8 @@ export const style = new Markup(`<style>
     .claim { display: block; }
   }
   @media print {
-    body { max-width: none; padding: 0; font-size: 10pt; print-color-adjust: exact; }
+    html { font-size: 10pt; }
+    body { max-width: none; padding: 0; font-size: 1rem; print-color-adjust: exact; }
     h2, h3, h4, figcaption { break-after: avoid; }
     tr, svg { break-inside: avoid; }
     .scroll { overflow: visible; background: none; }

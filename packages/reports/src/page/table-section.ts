@@ -70,7 +70,9 @@ async function searches(table: ResultTable): Promise<Markup[]> {
 }
 
 export function paragraphs(kind: string, texts: string[]): Markup[] {
-  return texts.map((text) => html`<p class="${kind}">${text}</p>`);
+  const withCommands = (text: string) =>
+    text.split(/`(siglab [^`]*)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
+  return texts.map((text) => html`<p class="${kind}">${withCommands(text)}</p>`);
 }
 
 function tabulated({ names, lines: [header, ...rows] }: Grid): Markup {
