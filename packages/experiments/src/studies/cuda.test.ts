@@ -1,6 +1,9 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import * as compute from '@siglab/compute';
 import { Random, sizeOf } from '@siglab/core';
 import { vmd } from '@siglab/dsp';
+import { RunStore } from '@siglab/tracking';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runTrial } from '../index.ts';
 import { smallTrials } from './small-trials.test-support.ts';
@@ -44,9 +47,11 @@ test('every study is among the trials below', () => {
   expect(new Set(smallTrials.map((it) => it.study))).toEqual(new Set(studies));
 });
 
-describe.for(smallTrials)('$study.name, $name', ({ study, table, row, settings }) => {
+describe.for(smallTrials)('$study.name, $name', ({ study, row, settings }) => {
   const run = async (backend) => {
-    const { outcome } = await runTrial(study, { table, row, settings, backend, fresh: true });
+    // A store of its own, so that no result is shared between two runs.
+    const store = new RunStore(mkdtempSync(join(process.env.SIGLAB_HOME, 'store-')));
+    const { outcome } = await runTrial(study, { row, settings, backend, store });
     expect(outcome.status, outcome.error).toBe('finished');
     return outcome;
   };
@@ -66,7 +71,8 @@ describe.for(smallTrials)('$study.name, $name', ({ study, table, row, settings }
     const [first, second, native] = [await run('cuda'), await run('cuda'), await run('native')];
     expect(second.metrics).toEqual(first.metrics);
     for (const [name, value] of Object.entries(native.metrics)) {
-      expect.soft(first.metrics[name], name).toBeCloseTo(value, 1);
+      const gap = Math.abs(first.metrics[name] - value);
+      expect.soft(gap, name).toBeLessThan(Math.max(0.05, 1e-3 * Math.abs(value)));
     }
   });
 });

@@ -1,7 +1,10 @@
 /** The least trials that between them use every network and every kind of kernel. */
 import { digits } from './digits/index.ts';
+import { elastic } from './elastic/index.ts';
+import { elastic } from './elastic/index.ts';
 import { radio } from './radio/index.ts';
 import { ships } from './ships/index.ts';
+import { vsp } from './vsp/index.ts';
 
 const training = { steps: 4, epochs: 1, batch: 8 };
 
@@ -14,6 +17,7 @@ const radioNetworks = {
 };
 const frames = { trainingSymbols: 8, validation: 8, test: 8 };
 const fewDigits = { data: 'generated', testMixtures: 8, exemplars: { copies: 0 }, training };
+const guided = { channels: [8], patch: [16, 32], training: { ...training, batch: 1 } };
 
 export const smallTrials = [
   ...Object.entries(radioNetworks).map(([architecture, sizes]) => ({
@@ -21,6 +25,23 @@ export const smallTrials = [
     name: architecture,
     settings: { architecture, ...sizes, frames, training },
   })),
+  {
+    study: vsp,
+    name: 'U-Net',
+    row: 'repaired',
+    settings: { layered: { traces: 32, samples: 400, intervalSeconds: 0.002 }, guided },
+  },
+  {
+    study: elastic,
+    name: 'inversion and U-Net',
+    settings: {
+      data: 'generated',
+      window: { cells: 30 },
+      blurCells: 6,
+      inversion: { bands: 1, iterations: 1 },
+      guided,
+    },
+  },
   {
     study: digits,
     name: 'U-Net',
@@ -32,6 +53,16 @@ export const smallTrials = [
     name: 'gated network',
     row: 'improved',
     settings: { ...fewDigits, gated: { blocks: 1 } },
+  },
+  {
+    study: elastic,
+    name: 'inversion and U-Net',
+    settings: {
+      data: 'generated',
+      window: { cells: 30 },
+      inversion: { bands: 1, iterations: 1 },
+      guided: { channels: [8], training },
+    },
   },
   {
     study: ships,
