@@ -11,7 +11,7 @@ model:
     - { top: 150, dip: 6, vp: 2900, vs: 1600, density: 2250 }
     - { top: 360, dip: 3, vp: 2500, vs: 1350, density: 2200 }
     - { top: 600, dip: -5, vp: 3600, vs: 2050, density: 2400 }
-source: { kind: explosion, frequency: 15 }
+source: { kind: explosion, frequency: 13 }
 shots: { x: { from: 100, to: 900, step: 200 }, z: 10 }
 receivers:
   - { x: { from: 0, to: 1000, step: 20 }, z: 10 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { BadInputError, digestOf, sha256 } from '@siglab/core';
 import {
   entriesOf,
+  type Field,
   inversionSchema,
   type Iteration,
   mapped,
@@ -28,6 +29,7 @@ export interface InvertOptions extends RecordOptions, Pick<TrialOptions, 'store'
   smooth?: number;
 }
 
+const mostSamples = 1e9;
 const properties = ['vp', 'vs', 'density'] as const;
 
 /** Fits Vp and Vs to the records, in a tracked run. If that is cut short, the next call goes on. */
@@ -39,6 +41,7 @@ export async function invert(options: InvertOptions) {
   const setup = withStart(setUp(file, options, sampling), options.smooth ?? 0);
   const { survey } = setup;
   const { estimateSource } = file.inversion;
+  checkSize(setup, records);
 
   const models = properties.map((name) => ({ name, path: join(out, name + extension) }));
   const [modelPng, fitPng, waveletsNpy] = ['model.png', 'fit.png', 'wavelets.npy'].map((name) =>
@@ -81,6 +84,16 @@ export async function invert(options: InvertOptions) {
     );
     return { runId, misfit: last.misfit, outputs };
   });
+}
+
+/** A band holds all the records at its own step. */
+function checkSize({ file, survey, modelling }: Setup, records: Field): void {
+  const samples = (records.values.length / survey.steps) * modelling.steps;
+  if (samples <= mostSamples) return;
+  throw new BadInputError(
+    `${file.path}: at the modelling step the records have ${samples} samples (limit ${mostSamples}). ` +
+      'Invert fewer shots or receivers, or a shorter duration.',
+  );
 }
 
 function withStart(setup: Setup, smoothMetres: number): Setup {

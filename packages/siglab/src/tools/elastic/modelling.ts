@@ -84,8 +84,9 @@ export function checkSource({ file }: Setup, sums: ReturnType<typeof compare>): 
     gain > 4 || gain < 1 / 4
       ? `are ${shown(gain)} times as strong as the modelled ones`
       : likeness < -0.5 && `are opposite to the modelled ones (correlation ${shown(likeness)})`;
-  if (!fault) return;
+  if (!fault || file.trustsSource) return;
   throw new BadInputError(
-    `The records ${fault}. Add "inversion: {estimateSource: true}" to ${file.path}, or give the real source.wavelet.`,
+    `The records ${fault}. Add "inversion: {estimateSource: true}" to ${file.path}, ` +
+      'or give the real source.wavelet. If the source is right as it is, set estimateSource to false.',
   );
 }

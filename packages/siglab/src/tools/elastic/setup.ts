@@ -115,7 +115,7 @@ function checkTimes({ path, source }: SurveyFile, survey: ElasticSurvey, modelli
     );
   }
   const longest = Math.max(steps, modelling.steps);
-  const samples = shots.length * components.length * shots[0].receivers.length * longest;
+  const samples = shots.length * components.length * shots[0].receivers.length * steps;
   if (longest > most.steps || samples > most.samples) {
     throw new BadInputError(
       `${path}: ${duration} s takes ${longest} steps (limit ${most.steps}) and ${samples} samples ` +

@@ -6,7 +6,8 @@ import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { readMapping } from '../../cli/user-settings.ts';
 
-const plain = (unit: string) => z.number(`Write a plain number, in ${unit}, with a decimal point`);
+const plain = (unit: string) =>
+  z.number(`Write a plain number, in ${unit}, with no unit, comma or quotes`);
 const metres = plain('metres');
 const seconds = plain('seconds');
 const nodes = z.int().min(2).max(100_000);
@@ -70,13 +71,20 @@ function surveySchema(folder: string) {
   });
 }
 
-export type SurveyFile = z.infer<ReturnType<typeof surveySchema>> & { path: string };
+export type SurveyFile = z.infer<ReturnType<typeof surveySchema>> & {
+  path: string;
+  /** It says `estimateSource: false` in so many words. */
+  trustsSource: boolean;
+};
+
+const trusting = z.object({ inversion: z.object({ estimateSource: z.literal(false) }) });
 
 /** The files that it names are found from its own folder. */
 export function readSurveyFile(path: string): SurveyFile {
   const schema = surveySchema(dirname(path));
-  const { data, error } = schema.safeParse(readMapping(path), { reportInput: true });
-  if (data) return { ...data, path };
+  const given = readMapping(path);
+  const { data, error } = schema.safeParse(given, { reportInput: true });
+  if (data) return { ...data, path, trustsSource: trusting.safeParse(given).success };
   // A misspelt key also leaves one missing, and is the better thing to hear of.
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];
   const keyOf = (steps: PropertyKey[]) => steps.filter((it) => typeof it === 'string').join('.');
