@@ -22,7 +22,8 @@ const studyOptions = {
   ...engineOptions,
 } as const;
 
-export async function parseAndRun(words: string[]): Promise<void> {
+/** Parsing it runs the command. */
+export function commandLineOf(words: string[]) {
   refuseRepeats(words);
   const program = yargs(groupWords(words))
     .scriptName('siglab')
@@ -105,7 +106,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
           .example('$0 run radio --set training.steps=2000', 'Ours, trained for 2000 steps'),
       async (flags) => (await import('./run.ts')).runStudy(flags),
     );
-  await withTools(withRecordCommands(program))
+  return withTools(withRecordCommands(program))
     .command(
       'sync [id..]',
       'Send MLflow the runs that it lacks',
@@ -120,7 +121,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
         .command(
           'list',
           'Show where each data set is, and check it',
-          (command) => command,
+          (command) => command.example('$0 data list', 'What is here, and what can be fetched'),
           async (flags) => (await import('./data.ts')).listData(flags),
         )
         .command(
@@ -134,6 +135,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
               .example('$0 data fetch mnist', 'Real digits for the digits study'),
           async (flags) => (await import('./data.ts')).fetchData(flags),
         )
+        .example('$0 data fetch mnist', 'Real digits for the digits study')
         .demandCommand(1, 'Say what to do: list or fetch'),
     )
     .example('$0 reproduce', 'Every study, quickly, with a report')
@@ -149,8 +151,7 @@ export async function parseAndRun(words: string[]): Promise<void> {
     .wrap(Math.min(100, process.stdout.columns || 100))
     .fail((message: string | null, error) => {
       throw message === null ? error : usageError(message);
-    })
-    .parseAsync();
+    });
 }
 
 function refuseRepeats(words: string[]): void {

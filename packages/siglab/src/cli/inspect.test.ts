@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeSegy } from '@siglab/formats';
 import { expect, test, vi } from 'vitest';
-import { parseAndRun } from './commands.ts';
+import { commandLineOf } from './commands.ts';
 
 const values = Float32Array.of(3, -3, 3, -3, 3, -3);
 
@@ -11,7 +11,7 @@ async function inspected(name: string, bytes: Uint8Array, ...flags: string[]) {
   writeFileSync(path, bytes);
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   try {
-    await parseAndRun(['inspect', path, ...flags]);
+    await commandLineOf(['inspect', path, ...flags]).parseAsync();
     return write.mock.calls.join('');
   } finally {
     write.mockRestore();

@@ -1,5 +1,5 @@
 import { BadInputError } from '@siglab/core';
-import { parseAndRun } from './commands.ts';
+import { commandLineOf } from './commands.ts';
 
 // A reader such as `head` may stop listening before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -7,7 +7,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await parseAndRun(process.argv.slice(2));
+  await commandLineOf(process.argv.slice(2)).parseAsync();
 } catch (error) {
   if (!(error instanceof Error)) throw error;
   // These come from a mistake in the code, where the stack is what helps.

@@ -88,13 +88,19 @@ function runsCommands(group: Program) {
     .command(
       'show <id>',
       'Show all that a run records',
-      (command) => command.positional('id', { ...required, describe: 'Any part that is unique' }),
+      (command) =>
+        command
+          .positional('id', { ...required, describe: 'Any part that is unique' })
+          .example('$0 runs show c7c728', 'Its config, data, machine and scores'),
       async (flags) => (await import('./runs.ts')).showRun(flags),
     )
     .command(
       'compare <ids..>',
       'Show the metrics of runs, and all in which they differ',
-      (command) => command.positional('ids', { ...required, array: true }),
+      (command) =>
+        command
+          .positional('ids', { ...required, array: true })
+          .example('$0 runs compare c7c728 09e1fa', 'What changed between two runs'),
       async (flags) => (await import('./runs.ts')).compareRuns(flags),
     )
     .command(

@@ -15,6 +15,10 @@ export function withTools(program: Program): Program {
   return add('commands')(program).command(
     'separate',
     'Separate the sources in a file of your own',
-    (group) => add('separate')(group).demandCommand(1, 'Say what kind of signal to separate'),
+    (group) =>
+      add('separate')(group)
+        .example('$0 separate vsp well.sgy --out fields', 'Up- and down-going waves')
+        .example('$0 separate radio --help', 'The options for one kind of signal')
+        .demandCommand(1, 'Say what kind of signal to separate'),
   );
 }
