@@ -1,8 +1,8 @@
 import { medianOf } from '../spectra/averages.ts';
-import { fft, inverseFft, powerOfTwoFrom } from '../spectra/fft.ts';
 import { onLiveTraces, type VspGather, type Wavefields } from './gather.ts';
 import { gapsOf, type Moveout, moveoutOf } from './moveout.ts';
 import { delayed, spectraOf, tracesOf } from './spectra.ts';
+import { addByDirection, wavenumberCount, wavenumbersOf } from './wavenumbers.ts';
 
 export interface FkSettings {
   /** Traces that are added past each end, along the first arrivals, and tapered. */
@@ -102,33 +102,16 @@ function passed(slope: number, [least, most]: number[], fan: number): number {
     : Math.sin((Math.PI / 2) * (Math.log(outside) / Math.log(fan))) ** 2;
 }
 
-/** The down-going and the up-going spectra. `gainAt` takes a slope in samples a trace. */
+/** `gainAt` takes the size of a slope, in samples a trace. */
 function fans(rows: Float64Array[], step: number, gainAt: (slope: number) => number) {
-  const length = powerOfTwoFrom(rows.length);
-  const fields = [0, 1].map(() => rows.map((row) => new Float64Array(row.length)));
-  const [column, kept] = [new Float64Array(2 * length), new Float64Array(2 * length)];
-  const gains = new Float64Array(length / 2);
-  for (let at = 2; at < rows[0].length; at += 2) {
-    for (let i = 0; i < rows.length; i++) {
-      column[2 * i] = rows[i][at];
-      column[2 * i + 1] = rows[i][at + 1];
+  const [down, up] = [0, 1].map(() => rows.map((row) => new Float64Array(row.length)));
+  const count = wavenumberCount(rows);
+  const gains = new Float64Array(count);
+  for (let bin = 1; bin < rows[0].length / 2; bin++) {
+    for (let k = 1; k < count / 2; k++) {
+      gains[k] = gains[count - k] = gainAt((2 * Math.PI * k) / (count * bin * step));
     }
-    const wavenumbers = fft(column);
-    for (let k = 1; k < gains.length; k++)
-      gains[k] = gainAt((4 * Math.PI * k) / (length * at * step));
-    fields.forEach((field, isUp) => {
-      kept.fill(0);
-      for (let k = 1; k < gains.length; k++) {
-        const bin = 2 * (isUp ? k : length - k);
-        kept[bin] = gains[k] * wavenumbers[bin];
-        kept[bin + 1] = gains[k] * wavenumbers[bin + 1];
-      }
-      const filtered = inverseFft(kept);
-      for (let i = 0; i < rows.length; i++) {
-        field[i][at] = filtered[2 * i];
-        field[i][at + 1] = filtered[2 * i + 1];
-      }
-    });
+    addByDirection({ up, down }, bin, wavenumbersOf(rows, bin, count), gains);
   }
-  return fields;
+  return [down, up];
 }

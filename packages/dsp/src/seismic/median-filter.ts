@@ -1,7 +1,7 @@
 import { inverseRealFft, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
 import { onLiveTraces, type VspGather, type Wavefields } from './gather.ts';
 import { type Moveout, moveoutOf } from './moveout.ts';
-import { delayed, type Spectra, spectraOf, tracesOf } from './spectra.ts';
+import { delayed, less, type Spectra, spectraOf, tracesOf } from './spectra.ts';
 
 export interface MedianSettings {
   /** The traces on each side in the median along the first arrivals. */
@@ -31,15 +31,6 @@ function filtered(
   const down = medianAlong(spectra, arrivals, gains, settings.downReach);
   const mirrored = arrivals.map((arrival, i) => 2 * statics[i] - arrival);
   return { down, up: medianAlong(less(spectra, down), mirrored, gains, settings.upReach) };
-}
-
-function less(spectra: Spectra, field: Float64Array[]): Spectra {
-  const rows = spectra.rows.map((row, i) => {
-    const rest = row.slice();
-    for (let at = 0; at < rest.length; at++) rest[at] -= field[i][at];
-    return rest;
-  });
-  return { ...spectra, rows };
 }
 
 function medianAlong(

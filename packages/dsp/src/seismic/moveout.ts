@@ -62,6 +62,32 @@ export function slopesOf(gather: VspGather): number[] {
   return [1 / 6, 1 / 2, 5 / 6].map((share) => spacing * sorted[Math.floor(share * sorted.length)]);
 }
 
+/**
+ * For each gap, the slowness that waves of either direction share, roughly. Where both are strong the
+ * correlation peaks between them, but its value at no lag still falls as the cosine of the distance.
+ */
+export function unsignedSlownesses(spectra: Spectra, gaps: readonly number[]): number[] {
+  const { rows } = spectra;
+  const sizes = rows.map((row) => Math.sqrt(energyOf(row)));
+  const likeness = (i: number, j: number) => {
+    let sum = 0;
+    for (let at = 0; at < rows[i].length; at++) sum += rows[i][at] * rows[j][at];
+    return sum / (sizes[i] * sizes[j]);
+  };
+  const frequency = centreFrequency(spectra);
+  const delays = gaps.slice(1).map((_, i) => {
+    // This is cos 2θ / cos θ, whatever the noise.
+    const [near, far] = [likeness(i, i + 1), likeness(i, i + 2)];
+    const ratio = near > 0.3 ? far / near : 1;
+    return Math.acos((ratio + Math.sqrt(ratio ** 2 + 8)) / 4) / frequency || 0;
+  });
+  const rates = ratesAround(
+    delays,
+    delays.map((_, i) => (gaps[i] + gaps[i + 1]) / 2),
+  );
+  return [...rates, rates[rates.length - 1]];
+}
+
 export function gapsOf(values: readonly number[]): number[] {
   return values.slice(1).map((value, i) => value - values[i]);
 }

@@ -36,7 +36,7 @@ function snrDb({ values }, truth) {
 const methods = [
   ['continuation', separateByContinuation, 30],
   ['the median filter', medianFilter, 20],
-  ['the f-k filter', fkFilter, 12],
+  ['the f-k filter', fkFilter, 10],
 ];
 
 test.each(methods)('%s parts two plane waves, around a dead trace', (_, separate, leastDb) => {

@@ -70,6 +70,16 @@ export function tracesOf({ samples, length }: Spectra, rows: Float64Array[]): Tr
   return traces;
 }
 
+/** The spectra with a field taken out of them. */
+export function less(spectra: Spectra, field: Float64Array[]): Spectra {
+  const rows = spectra.rows.map((row, i) => {
+    const rest = row.slice();
+    for (let at = 0; at < rest.length; at++) rest[at] -= field[i][at];
+    return rest;
+  });
+  return { ...spectra, rows };
+}
+
 /** Evenly spaced frequencies: `first` + k · `step`. */
 export interface Comb {
   readonly first: number;

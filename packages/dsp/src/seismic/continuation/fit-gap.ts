@@ -11,6 +11,9 @@ const n = names.length;
 /** No real boundary is stronger, and the crossing stays invertible. */
 export const mostContrast = 0.3;
 
+/** For each radian travelled. Nearer to the source, its near field would pass for reflections. */
+const mostSpreading = 0.05;
+
 /** For each parameter, the change that it makes in D and in U. */
 const changes = new Float64Array(4 * n);
 
@@ -43,11 +46,12 @@ export function fitRock(
     setChange(4, dRe - uRe, dIm - uIm, uRe - dRe, uIm - dIm);
     addNormalEquations(tension, at, curvature, slope);
   }
+  const isFarField = Math.abs(usual.downGrowth) <= (mostSpreading * usual.delay) / radian;
   const guesses = names.map((name) => ({
     value: rock[name],
     usual: usual[name],
     unit: name === 'delay' || name === 'skew' ? radian : 1,
-    range: name === 'contrast' && !reflects ? 0 : 0.2,
+    range: name === 'contrast' && !(reflects && isFarField) ? 0 : 0.2,
   }));
   sparseStep(guesses, curvature, slope).forEach((value, i) => (rock[names[i]] = value));
   rock.contrast = within(rock.contrast, mostContrast);

@@ -11,17 +11,12 @@ import {
   type VspGather,
   type Wavefields,
 } from '../gather.ts';
-import {
-  centreFrequency,
-  delayed,
-  smoothed,
-  type Spectra,
-  spectraOf,
-  tracesOf,
-} from '../spectra.ts';
+import { centreFrequency, delayed, type Spectra, spectraOf, tracesOf } from '../spectra.ts';
 import { beliefSize, fuse, observe, reflect } from './beliefs.ts';
 import { fitWell } from './fit.ts';
 import { type Slice, Smoother } from './smoother.ts';
+import { addStrays } from './strays.ts';
+import { muteNoise, yieldAtEnds } from './in-time.ts';
 import { contrastToReceiver, firstGuess } from './well.ts';
 
 export interface ContinuationSettings {
@@ -57,18 +52,20 @@ export function separateByContinuation(
     const estimate = estimateWaves(spectra, settings, (slice) => new Smoother(well, slice, store));
 
     // Each field gets its receivers' gains and timing back, so that the two add up to the record.
+    const [upSpectra, downSpectra] = [estimate.up, estimate.down].map((rows) =>
+      well.receivers.map(({ gain, lateness }, i) => delayed(rows[i], gain, lateness, spectra.step)),
+    );
+    const noiseShare = addStrays(spectra, { up: upSpectra, down: downSpectra });
     const untaper = taper.map((gain) => 1 / gain);
-    const [up, down] = [estimate.up, estimate.down].map((rows) => {
-      const recorded = well.receivers.map(({ gain, lateness }, i) =>
-        delayed(rows[i], gain, lateness, spectra.step),
-      );
-      return scaleInTime(tracesOf(spectra, recorded), untaper);
-    });
-    const toPower = 2 / (spectra.length * energyOf(taper));
+    const [up, down] = [upSpectra, downSpectra].map((rows) =>
+      scaleInTime(tracesOf(spectra, rows), untaper),
+    );
+    const toPower = (2 * noiseShare) / (spectra.length * energyOf(taper));
     const radian = 1 / centreFrequency(spectra);
     rowsOf(up).forEach((trace, i) =>
       muteNoise(trace, toPower * estimate.doubts[i] * well.receivers[i].gain ** 2, radian),
     );
+    yieldAtEnds({ up, down }, radian);
     return { up, down };
   });
 }
@@ -135,17 +132,4 @@ function smoothInto({ down, up, doubts }: Estimate, firstBin: number, smoother: 
 function scaleInTime(traces: Traces, gains: Float64Array): Traces {
   for (const trace of rowsOf(traces)) for (let t = 0; t < trace.length; t++) trace[t] *= gains[t];
   return traces;
-}
-
-/** A little more than the expected noise is taken off, since it is often above its mean. */
-const overSubtraction = 1.5;
-
-/** A Wiener gain at each time, since reflections fill only a part of a trace. In place. */
-function muteNoise(trace: Float32Array, noise: number, radian: number): void {
-  const reach = Math.ceil(2 * radian);
-  const squares = new Float64Array(trace.length);
-  for (let t = 0; t < trace.length; t++) squares[t] = trace[t] * trace[t];
-  const power = smoothed(smoothed(squares, reach), reach);
-  const least = overSubtraction * noise;
-  for (let t = 0; t < trace.length; t++) trace[t] *= power[t] > least ? 1 - least / power[t] : 0;
 }

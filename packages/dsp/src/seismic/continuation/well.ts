@@ -1,7 +1,7 @@
 /** What the method learns about a well. Times are in samples. */
 import { medianOf } from '../../spectra/averages.ts';
 import { energyOf, type VspGather } from '../gather.ts';
-import { gapsOf, moveoutOf } from '../moveout.ts';
+import { gapsOf, moveoutOf, unsignedSlownesses } from '../moveout.ts';
 import type { Spectra } from '../spectra.ts';
 
 /** How the rock between two receivers changes the waves. None of it depends on frequency. */
@@ -52,11 +52,15 @@ export function firstGuess(spectra: Spectra, gather: VspGather, damping: number)
     return { gain: gains[i], lateness: statics[i], noise: upLevel, level, upLevel };
   });
   const delays = gapsOf(arrivals.map((arrival, i) => arrival - statics[i]));
+  const lengths = gapsOf(gather.depthsMetres);
+  const unsigned = unsignedSlownesses(spectra, lengths);
   const usualSlowness = medianOf(Float64Array.from(slownesses, Math.abs));
-  const gaps = gapsOf(gather.depthsMetres).map((metres, i) => {
-    const [down, foot] = [delays[i], receivers[i + 1]];
+  const gaps = lengths.map((metres, i) => {
+    const foot = receivers[i + 1];
     // From a far source the first wave arrives side on, but reflections still come from below.
-    const up = metres * Math.max(slownesses[i], 0.7 * usualSlowness);
+    const up = metres * Math.max(Math.abs(slownesses[i]), 0.7 * usualSlowness, 0.8 * unsigned[i]);
+    const isDownStrongest = slownesses[i] > 0.5 * unsigned[i];
+    const down = isDownStrongest ? delays[i] : up;
     const rock = {
       delay: (down + up) / 2,
       skew: (down - up) / 2,

@@ -13,7 +13,8 @@ export function exemplarKnowledge(
     sources: pools.length,
     represent({ shape, values }) {
       const { exemplars, unlikeness } = closestPair(values);
-      if (unlikeness <= settings.epsilon) return exemplars.map((values) => ({ shape, values }));
+      if (unlikeness > settings.epsilon) return undefined;
+      return exemplars.map((values) => ({ shape, values }));
     },
     loss: exemplarLoss(settings),
   };

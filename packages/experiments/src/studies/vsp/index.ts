@@ -26,7 +26,7 @@ function rowsWith({ fk, median }: Tuning): Record<string, Row<VspConfig>> {
     paper: {
       settings: { method: 'network', penalty: 'product' },
       profiles: tuned({ guided: { weight: 1000 } }),
-      note: 'Eq. 14 as printed. A silent up-going branch makes it zero, and scores 0 dB.',
+      note: 'Eq. 14 as printed. Either branch makes it zero by falling silent, which scores 0 dB at best.',
     },
     repaired: {
       settings: { method: 'network', penalty: 'sum' },

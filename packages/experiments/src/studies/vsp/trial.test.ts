@@ -6,7 +6,7 @@ import { vspTrial } from './trial.ts';
 vi.setConfig({ testTimeout: 120_000 });
 
 const context = { ...untrackedContext({ seed: 500, threads: 1 }), saveArray() {} };
-const layered = { traces: 48, samples: 400, intervalSeconds: 0.002, contrast: 0.2 };
+const layered = { traces: 48, samples: 500, intervalSeconds: 0.002, contrast: 0.2 };
 const upSnrDb = async (settings) =>
   (await vspTrial(vspSchema.parse({ layered, ...settings }), context)).upSnrDb;
 
@@ -19,6 +19,6 @@ test('the improved method beats both filters on a faulty, noisy gather', async (
 
 test('the repaired loss finds the up-going field', async () => {
   const training = { steps: 300, batch: 2, learningRate: 0.02, epochs: 1 };
-  const guided = { weight: 0.5, channels: [8], patch: [12, 400], training };
+  const guided = { weight: 0.5, channels: [8], patch: [12, 500], training };
   expect(await upSnrDb({ method: 'network', guided })).toBeGreaterThan(5);
 });
