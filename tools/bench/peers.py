@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import torch
 
 
 def read_proof(path):
     """The job and its arrays. Read here, so that the peer needs nothing but PyTorch and NumPy."""
+    import torch  # Not every peer has it.
+
     raw = Path(path).read_bytes()
     start = 8 + int.from_bytes(raw[:8], "little")
     header = json.loads(raw[8:start])

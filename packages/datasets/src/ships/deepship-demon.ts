@@ -17,9 +17,18 @@ export interface LabelledSpectrum {
 }
 
 const bins = 499;
-const recordingsOf = { Cargo: 109, Passengership: 191, Tanker: 240, Tug: 69 };
-const recordings = Object.entries(recordingsOf).flatMap(([label, count], kind) =>
-  Array.from({ length: count }, (_, at) => ({ id: `${kind}_${at + 1}`, label, number: at + 1 })),
+const classes = [
+  { label: 'Cargo', last: 111, absent: [21, 23] },
+  { label: 'Passengership', last: 193, absent: [137, 138] },
+  { label: 'Tanker', last: 240, absent: [] },
+  { label: 'Tug', last: 70, absent: [57] },
+];
+const recordings = classes.flatMap(({ label, last, absent }, kind) =>
+  Array.from({ length: last }, (_, at) => ({
+    id: `${kind}_${at + 1}`,
+    label,
+    number: at + 1,
+  })).filter(({ number }) => !absent.some((it) => it === number)),
 );
 const piecesEnding = (ending: string) => recordings.map(({ id }) => `${id}/${id}${ending}`);
 
@@ -53,7 +62,11 @@ const spectraFile: DataFile<Float32Array> = {
   },
 };
 
-const annotation = z.object({ fs: z.number().nullish(), Z: z.number().nullish() });
+const annotation = z.object({
+  is_clear: z.boolean(),
+  fs: z.number().nullish(),
+  Z: z.number().nullish(),
+});
 
 const labelsFile: DataFile<string[][]> = {
   names: ['labels.csv'],
@@ -68,8 +81,8 @@ const labelsFile: DataFile<string[][]> = {
     names: piecesEnding('.json'),
     join(pieces) {
       const rows = recordings.map(({ id, label, number }, at) => {
-        const { fs, Z } = annotation.parse(JSON.parse(pieces[at].toString()));
-        return [id, label, number, fs && Number.isInteger(fs) ? fs.toFixed(1) : fs || '', Z || ''];
+        const { is_clear: isClear, fs, Z } = annotation.parse(JSON.parse(pieces[at].toString()));
+        return [id, label, number, (isClear && fs) || '', (isClear && Z) || ''];
       });
       const header = ['id', 'class', 'recording', 'shaft_hz', 'blades'];
       return Buffer.from([header, ...rows].map((row) => `${row.join()}\n`).join(''));

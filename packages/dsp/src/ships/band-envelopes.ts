@@ -10,6 +10,7 @@ const edgesHz = [50, 500, 1000, 2000, 4000, 8000, 16000, 24000];
 const toneOverMedian = 12;
 /** An envelope is limited to this many times its median, so that a snap counts for little. */
 const snapOverMedian = 6;
+const snapSeconds = 0.25;
 /** Parts of the spectrum this far below its mean power are empty, and are not raised. */
 const emptyShare = 1e-7;
 
@@ -35,11 +36,15 @@ export function addEnvelopes(frame: Float64Array, sampleRateHz: number, totals: 
     const shifted = new Float64Array(2 * Math.max(powerOfTwoFrom(high - low), total.length));
     shifted.set(spectrum.subarray(2 * low, 2 * high));
     const power = powerOf(inverseFft(shifted));
-    const limit =
-      snapOverMedian * roughMedian(power, 0, (power.length * frame.length) / length, 999);
+    const usual = roughMedian(power, 0, (power.length * frame.length) / length, 999);
     const shift = Math.log2(power.length / total.length);
-    for (let n = 0; n < power.length; n++)
-      total[n >> shift] += power.length * Math.min(power[n], limit);
+    const span = Math.ceil(snapSeconds * binHz * power.length);
+    for (let from = 0; from < power.length; from += span) {
+      const to = Math.min(from + span, power.length);
+      // The crest of a swell lasts longer than a snap, and cutting it off would make harmonics.
+      const limit = snapOverMedian * Math.max(usual, roughMedian(power, from, to, 63));
+      for (let n = from; n < to; n++) total[n >> shift] += power.length * Math.min(power[n], limit);
+    }
   });
   return true;
 }

@@ -1,11 +1,12 @@
 /** Envelope spectra against time, for every run of neighbouring bands, in memory that does not grow. */
 import { BadInputError } from '@siglab/core';
 import { frameSpectrum, meanOf } from '../spectra/averages.ts';
-import { powerOfTwoFrom } from '../spectra/fft.ts';
+import { inverseRealFft, mirrored, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
 import { Framer } from '../spectra/frames.ts';
 import { Resampler } from '../spectra/resampler.ts';
 import { hann } from '../spectra/windows.ts';
 import { addEnvelopes, type BandHz, bandsAt } from './band-envelopes.ts';
+import { valueAt } from './propeller/lines.ts';
 
 export interface AudioStream {
   readonly sampleRateHz: number;
@@ -36,8 +37,8 @@ const topModulationHz = 320;
 const mostRows = 48;
 /** Faster audio is first brought down to this. */
 const highestRateHz = 2 ** 19 / longestFrameSeconds;
-/** Changes of level that are slower than this are levelled out. */
-const levellingSeconds = 2.5;
+/** Changes of level are levelled out wholly up to the first of these, and not at all from the second. */
+const swellHz = [0.35, 0.55];
 
 export function demonGram(audio: AudioStream): DemonGram {
   const rateHz = Math.min(audio.sampleRateHz, highestRateHz);
@@ -75,7 +76,7 @@ export function demonGram(audio: AudioStream): DemonGram {
     const envelopes = octaves.map(() => new Float64Array(envelopeLength));
     if (!frames.map((frame) => addEnvelopes(frame, rateHz, envelopes)).includes(true)) continue;
     const spectra = envelopes.map((envelope) => {
-      const level = levelled(envelope.subarray(0, window.length), levellingSeconds * envelopeHz);
+      const level = levelled(envelope.subarray(0, window.length), frameLength / rateHz);
       return frameSpectrum(level, window, fftLength);
     });
     addRuns(spectra, row.powers);
@@ -110,25 +111,28 @@ function* framesOf(audio: AudioStream, toHz: number, length: number, hop: number
   yield* push(channels.map(({ resampler }) => resampler.finish()));
 }
 
-/** Divided by its own smoothed level, and scaled to keep its mean, which is its weight in a run. */
-function levelled(envelope: Float64Array, width: number): Float64Array {
+/**
+ * Divided by its own slow level, so that a swell puts no sidebands on the lines. It is scaled to keep
+ * its mean, which is its weight in a run.
+ */
+function levelled(envelope: Float64Array, seconds: number): Float64Array {
   const mean = meanOf(envelope);
   if (mean === 0) return envelope;
-  const level = movingMean(movingMean(envelope, width), 0.7 * width);
-  for (let n = 0; n < level.length; n++) level[n] = (mean * envelope[n]) / (level[n] + 0.01 * mean);
-  return level;
-}
-
-function movingMean(values: Float64Array, width: number): Float64Array {
-  const reach = Math.round(width / 2);
-  const [sums, means] = [new Float64Array(values.length + 1), new Float64Array(values.length)];
-  for (let n = 0; n < values.length; n++) sums[n + 1] = sums[n] + values[n];
-  for (let n = 0; n < values.length; n++) {
-    const from = Math.max(n - reach, 0);
-    const to = Math.min(n + reach + 1, values.length);
-    means[n] = (sums[to] - sums[from]) / (to - from);
-  }
-  return means;
+  const points = 128;
+  const step = envelope.length / points;
+  const amplitudes = new Float64Array(points).map((_, i) =>
+    Math.sqrt(meanOf(envelope.subarray(i * step, (i + 1) * step)) / mean),
+  );
+  const [passHz, stopHz] = swellHz;
+  const slow = realFft(mirrored(amplitudes)).map((value, i) => {
+    const hz = (i >> 1) / (2 * seconds);
+    return value * Math.min(Math.max((stopHz - hz) / (stopHz - passHz), 0), 1);
+  });
+  const level = inverseRealFft(slow, 2 * points);
+  return envelope.map((value, n) => {
+    const amplitude = valueAt(level, Math.max(n / step - 0.5, 0));
+    return value / (Math.max(amplitude, 0) ** 2 + 0.03);
+  });
 }
 
 /** A run's envelope is the sum of its bands', and so is its spectrum. */

@@ -16,11 +16,10 @@ export interface DemonAnalysis {
   readonly spectrum: EnvelopeSpectrum;
   /** That band's spectrum through all of the audio. A silent row is zeros. */
   readonly rows: readonly { readonly seconds: number; readonly power: Float32Array }[];
-  readonly evidence: number;
 }
 
 /** The clearest of up to 28 bands is picked, and real noise is less tame than Gaussian noise. */
-export const demonLooks = 200;
+export const demonLooks = 1000;
 
 const limits = { leastSeconds: 2, leastRateHz: 1000, mostRateHz: 2e6, mostChannels: 64 };
 
@@ -60,7 +59,6 @@ function analyse(gram: DemonGram, stretches: GramRow[][], parts: number): DemonA
   const { rows, band, spectrum } = views.reduce((a, b) => (b.clarity > a.clarity ? b : a));
   const clues = cluesOf(spectrum);
   return {
-    evidence: clues.evidence - Math.log(demonLooks * parts),
     propeller: estimatePropeller(clues, { looks: demonLooks * parts }),
     bandHz: bands[band],
     fromSeconds: rows[0].fromSeconds,

@@ -46,9 +46,11 @@ export const seas = {
   },
 };
 
-export function seaOf(kind, seconds, rateHz, seed) {
+/** With `ship`, the broadband noise is a propeller's, and the sea acts on that. */
+export function seaOf(kind, seconds, rateHz, seed, ship) {
   const random = Random.fromSeed(seed).stream(kind);
-  return seas[kind](white(Math.round(seconds * rateHz), random), rateHz, random);
+  const noise = white(Math.round(seconds * rateHz), random);
+  return seas[kind](ship ? modulated(noise, rateHz, ship) : noise, rateHz, random);
 }
 
 /** Modulates some noise. `depths` gives the depth at each multiple of the shaft rate. */

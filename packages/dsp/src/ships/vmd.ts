@@ -1,6 +1,13 @@
 import type { BuildOptions } from '@siglab/compute';
 import { BadInputError } from '@siglab/core';
-import { inverseRealFft, powerOf, powerOfTwoFrom, realFft, scaleBins } from '../spectra/fft.ts';
+import {
+  inverseRealFft,
+  mirrored,
+  powerOf,
+  powerOfTwoFrom,
+  realFft,
+  scaleBins,
+} from '../spectra/fft.ts';
 import { type VmdSettings, vmdSolver } from './vmd-solver.ts';
 
 export interface Decomposition {
@@ -38,14 +45,6 @@ export function vmd(
   } finally {
     solver.dispose();
   }
-}
-
-/** The signal and then its reflection, so that its two ends do not meet. */
-function mirrored(signal: Float32Array | Float64Array): Float64Array {
-  const both = new Float64Array(2 * signal.length);
-  both.set(signal);
-  both.reverse().set(signal);
-  return both;
 }
 
 function checkVmd(signals: readonly (Float32Array | Float64Array)[], settings: VmdSettings): void {

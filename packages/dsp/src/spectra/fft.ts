@@ -160,3 +160,11 @@ export function scaleBins(spectrum: Float64Array, gains: ArrayLike<number>, into
   }
   return into;
 }
+
+/** The signal and then its reflection, so that its two ends do not meet. */
+export function mirrored(signal: Float32Array | Float64Array): Float64Array {
+  const both = new Float64Array(2 * signal.length);
+  both.set(signal);
+  both.reverse().set(signal);
+  return both;
+}

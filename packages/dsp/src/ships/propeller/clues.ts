@@ -9,6 +9,8 @@ export interface Candidate {
   readonly bladeClues: readonly Float64Array[];
   /** For each count, the strength of the better of the first two blade lines. */
   readonly bladeStrengths: readonly number[];
+  /** Near 1 if its shaft line is sure and it accounts for every other sure line. */
+  readonly completeness: number;
 }
 
 export interface Clues {
@@ -103,6 +105,7 @@ function candidateOf(comb: Comb, best: Comb, lines: Lines, peaks: readonly Peak[
     for (let k = 1; k <= 12; k++) total += height(k) * bump(k * shaftHz, centreHz, 0.4);
     return total;
   };
+  const cover = coverOf(comb, lines, peaks);
   const behind = Math.log(best.odds / comb.odds);
   const fractions = bladeCounts.filter((n) => shaftHz / n > 0.5).map((n) => strength(1 / n));
 
@@ -113,7 +116,7 @@ function candidateOf(comb: Comb, best: Comb, lines: Lines, peaks: readonly Peak[
     ...[1, 2, 3, 4, 5, 6].map((k) => height(k) ** 2),
     ...[1, 2, 3].map((k) => presence(strength(k))),
     presence(Math.max(0, ...fractions)),
-    ...Object.values(coverOf(comb, lines, peaks)),
+    ...Object.values(cover),
     // Which rates are usual, for a shaft and for its lines.
     ...[0.6, 0.9, 1.35, 2, 3, 4.5, 7].map((hz) => bump(shaftHz, hz, 0.3)),
     isFast(shaftHz),
@@ -132,5 +135,5 @@ function candidateOf(comb: Comb, best: Comb, lines: Lines, peaks: readonly Peak[
     ),
   );
   const bladeStrengths = bladeCounts.map((it) => Math.max(strength(it), strength(2 * it)));
-  return { shaftHz, shaftClues, bladeClues, bladeStrengths };
+  return { shaftHz, shaftClues, bladeClues, bladeStrengths, completeness: cover.whole };
 }

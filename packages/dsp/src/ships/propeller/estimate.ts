@@ -62,26 +62,35 @@ export function estimatePropeller(
   clues: Clues,
   { weights = fitted, looks = 1 }: EstimateOptions = {},
 ): Propeller | undefined {
-  const { candidates, evidence } = clues;
-  const logOdds = evidence - Math.log(looks);
+  const logOdds = clues.evidence - Math.log(looks);
   if (!(logOdds > 0)) return undefined;
-  // The cluttered ranking errs less on clean spectra than the clean one does on cluttered ones.
-  const isClean = chanceOfClean(clues, weights.kind) > 0.75;
-  const chances = chancesOf(candidates, isClean ? weights.clean : weights.cluttered);
-  const rows = candidates.map((_, i) => [
-    ...chances.subarray(i * bladeCounts.length, (i + 1) * bladeCounts.length),
-  ]);
-  const best = placeOfMost(rows.map(sumOf));
-  const { shaftHz, bladeStrengths } = candidates[best];
-  const near = rows.filter((_, i) => isNearShaftRate(shaftHz, candidates[i].shaftHz));
-  const count = placeOfMost(rows[best]);
-  const bladesConfidence = rows[best][count] / sumOf(rows[best]);
-  const hasBlades = bladesConfidence > 1 / 3 && bladeStrengths[count] > 1;
+  const clean = rank(clues.candidates, weights.clean);
+  const cluttered = rank(clues.candidates, weights.cluttered);
+  // A plain comb is believed, however unlike a merchant ship's it is.
+  const isPlain = clean.best.completeness > 1 / 3 && clean.chanceOf(cluttered.best.shaftHz) < 0.01;
+  const isClean = isPlain || chanceOfClean(clues, weights.kind) > 2 / 3;
+  const { best, chanceOf, bladeChances } = isClean ? clean : cluttered;
+
+  const count = placeOfMost(bladeChances);
+  const hasBlades = bladeChances[count] > 1 / 3 && best.bladeStrengths[count] > (isClean ? 2.5 : 1);
   return {
-    shaftHz,
+    shaftHz: best.shaftHz,
     blades: hasBlades ? bladeCounts[count] : null,
-    confidence: sumOf(near.flat()) * logistic(logOdds),
-    bladesConfidence: hasBlades ? bladesConfidence : null,
+    confidence: chanceOf(best.shaftHz) * logistic(logOdds),
+    bladesConfidence: hasBlades ? bladeChances[count] : null,
+  };
+}
+
+function rank(candidates: readonly Candidate[], ranking: ArrayLike<number>) {
+  const [chances, { length }] = [chancesOf(candidates, ranking), bladeCounts];
+  const rows = candidates.map((_, i) => [...chances.subarray(i * length, (i + 1) * length)]);
+  const totals = rows.map(sumOf);
+  const at = placeOfMost(totals);
+  return {
+    best: candidates[at],
+    bladeChances: rows[at].map((chance) => chance / totals[at]),
+    chanceOf: (hz: number) =>
+      sumOf(totals.filter((_, i) => isNearShaftRate(hz, candidates[i].shaftHz))),
   };
 }
 

@@ -1,4 +1,4 @@
-/** Each learns from some of the spectra, and chooses its settings on folds of those alone. */
+/** Each learns from some of the spectra, and makes every choice on those alone. */
 import { Random } from '@siglab/core';
 import { splitIntoFolds } from '@siglab/datasets';
 import { classScores, confusionMatrix } from '@siglab/losses';
@@ -7,11 +7,14 @@ import { type Examples, fitSvms } from './svm.ts';
 import { logSpectrumOf, recordingViewsOf, shapeViewsOf } from './views.ts';
 
 type Spectra = readonly Float32Array[];
-type Classifier = (place: number) => number;
+/** Gives each class a score. */
+type Classifier = (place: number) => number[];
 /** Gives a classifier for each of its settings. */
 type Learner = (examples: Examples) => Classifier[];
 
 const innerFolds = 4;
+
+export const bestOf = (scores: number[]) => scores.indexOf(Math.max(...scores));
 
 function tuned(learn: Learner, examples: Examples): Classifier {
   const { places, classOf, classes } = examples;
@@ -20,10 +23,17 @@ function tuned(learn: Learner, examples: Examples): Classifier {
   const truths = folds.flatMap(({ test }) => test.map(classOf));
   const fitted = folds.map(({ train }) => learn({ ...examples, places: train }));
   const scores = fitted[0].map((_, choice) => {
-    const answers = folds.flatMap(({ test }, fold) => test.map(fitted[fold][choice]));
+    const answers = folds.flatMap(({ test }, fold) => test.map(fitted[fold][choice]).map(bestOf));
     return classScores(confusionMatrix(truths, answers, classes)).macroF1;
   });
-  return learn(examples)[scores.indexOf(Math.max(...scores))];
+  return learn(examples)[bestOf(scores)];
+}
+
+/** All settings vote. On so few recordings, that is steadier than choosing one. */
+function pooled(learn: Learner, examples: Examples): Classifier {
+  const all = learn(examples);
+  return (place) =>
+    all.map((one) => one(place)).reduce((sum, votes) => sum.map((it, kind) => it + votes[kind]));
 }
 
 function countsOf({ places, classOf, classes }: Examples): number[] {
@@ -35,7 +45,7 @@ function countsOf({ places, classOf, classes }: Examples): number[] {
 
 function largestClass(_: Spectra, examples: Examples): Classifier {
   const counts = countsOf(examples);
-  return () => counts.indexOf(Math.max(...counts));
+  return () => counts;
 }
 
 function logisticRegression(spectra: Spectra, examples: Examples): Classifier {
@@ -61,12 +71,9 @@ function logisticRegression(spectra: Spectra, examples: Examples): Classifier {
         });
         return total + shares[truth] * (scale - scores[truth]);
       }, 0);
-    return [0.3, 3, 30].map((penalty) => {
-      const weights = minimise(loss, classes * length, penalty, 30);
-      return (place) => {
-        const scores = scoresOf(weights, inputs[place]);
-        return scores.indexOf(Math.max(...scores));
-      };
+    return [1, 10].map((penalty) => {
+      const weights = minimise(loss, classes * length, penalty, 20);
+      return (place) => scoresOf(weights, inputs[place]);
     });
   }, examples);
 }
@@ -86,7 +93,7 @@ function squaredDistances(points: Float64Array[]): Float32Array {
 }
 
 /** An RBF machine in which each view counts alike: its mean distance in the training set is one. */
-function svmOn(viewsOf: (spectrum: Float32Array) => Float64Array[]) {
+function svmOn(viewsOf: (spectrum: Float32Array) => Float64Array[], settle: typeof tuned) {
   const known = new WeakMap<Spectra, Float32Array[]>();
   const distancesOf = (spectra: Spectra) => {
     const views = spectra.map(viewsOf);
@@ -103,8 +110,8 @@ function svmOn(viewsOf: (spectrum: Float32Array) => Float64Array[]) {
       const scale = places.length ** 2 / total / views.length;
       for (let at = 0; at < joint.length; at++) joint[at] += scale * distances[at];
     }
-    const kernels = [0.5, 1, 2, 4].map((gamma) => joint.map((it) => Math.exp(-gamma * it)));
-    return tuned(
+    const kernels = [1, 2, 4].map((gamma) => joint.map((it) => Math.exp(-gamma * it)));
+    return settle(
       (some) =>
         kernels.flatMap((kernel) => fitSvms((a, b) => kernel[a * length + b], some, [1, 3, 10])),
       examples,
@@ -115,7 +122,7 @@ function svmOn(viewsOf: (spectrum: Float32Array) => Float64Array[]) {
 export const classifiers = {
   largestClass,
   logisticRegression,
-  svm: svmOn((spectrum) => [logSpectrumOf(spectrum)]),
-  shapeViews: svmOn(shapeViewsOf),
-  allViews: svmOn((spectrum) => [...shapeViewsOf(spectrum), ...recordingViewsOf(spectrum)]),
+  svm: svmOn((spectrum) => [logSpectrumOf(spectrum)], tuned),
+  shapeViews: svmOn(shapeViewsOf, pooled),
+  allViews: svmOn((spectrum) => [...shapeViewsOf(spectrum), ...recordingViewsOf(spectrum)], pooled),
 };

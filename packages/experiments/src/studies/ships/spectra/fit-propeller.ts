@@ -54,6 +54,9 @@ function learnMade() {
   return { lessons, ranking: fitRanking(lessons) };
 }
 
+/** It has seen no real spectrum, and so no label. */
+export const cleanRanking = () => (made ??= learnMade()).ranking;
+
 export function fitPropeller(spectra: readonly LabelledSpectrum[]): PropellerWeights {
   made ??= learnMade();
   const real = spectra

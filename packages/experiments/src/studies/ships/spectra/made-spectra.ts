@@ -22,7 +22,12 @@ export function madeSpectrum(random: Random) {
   const frameLength = Math.min(length, fftLength);
   // A line of this amplitude is just seen in noise of unit variance.
   const faint = (8 / Math.sqrt(frameLength)) * (frameLength / length) ** 0.35;
-  const shape = overOneTurn(harmonicsOf(blades, shaftHz, random), random);
+  // Some show no blade rate, and are not to be taken for the blades of a slower shaft.
+  const isBare = random.integer(6) === 0;
+  const harmonics = isBare
+    ? fadingFrom(between(3, 30, random), random)
+    : harmonicsOf(blades, shaftHz, random);
+  const shape = overOneTurn(harmonics, random);
   const [drift, driftHz] = [between(0.0003, 0.012, random), between(0.01, 0.1, random)];
   const [stray, strayHz] = [
     random.integer(3) ? 0 : between(1, 5, random),
@@ -39,8 +44,11 @@ export function madeSpectrum(random: Random) {
   const binHz = rateHz / fftLength;
   const power = powerSpectrum(envelope, { frameLength, fftLength }).subarray(0, topHz / binHz);
   const spectrum: EnvelopeSpectrum = { power, binHz, resolutionHz: rateHz / frameLength };
-  return { spectrum, shaftHz, blades };
+  return { spectrum, shaftHz, blades: isBare ? undefined : blades };
 }
+
+const fadingFrom = (first: number, random: Random) =>
+  Array.from({ length: 1 + random.integer(3) }, (_, k) => first * random.uniform(0.2, 0.5) ** k);
 
 /** Amplitudes from the shaft line up, where 1 is a line that is just seen. */
 function harmonicsOf(blades: number, shaftHz: number, random: Random): number[] {

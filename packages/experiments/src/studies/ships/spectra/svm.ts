@@ -11,7 +11,7 @@ export interface Examples {
   readonly classes: number;
 }
 
-/** The classifier for each cost. A class's cost is raised in proportion to its rarity. */
+/** For each cost, what gives an example's votes. A class's cost is raised in proportion to its rarity. */
 export function fitSvms(kernel: Kernel, examples: Examples, costs: readonly number[]) {
   const { places, classOf, classes } = examples;
   const members = Array.from({ length: classes }, (_, kind) =>
@@ -36,7 +36,7 @@ export function fitSvms(kernel: Kernel, examples: Examples, costs: readonly numb
       return { first, second, both, solutions };
     }),
   );
-  return costs.map((_, choice) => (place: number): number => {
+  return costs.map((_, choice) => (place: number): number[] => {
     const votes = new Array<number>(classes).fill(0);
     for (const { first, second, both, solutions } of pairs) {
       const margin = solutions[choice].reduce(
@@ -49,7 +49,7 @@ export function fitSvms(kernel: Kernel, examples: Examples, costs: readonly numb
       votes[first] += vote;
       votes[second] -= vote;
     }
-    return votes.indexOf(Math.max(...votes));
+    return votes;
   });
 }
 

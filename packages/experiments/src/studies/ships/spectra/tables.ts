@@ -17,7 +17,8 @@ const repeats = { seeds: 1, folds: 5 };
 const deepship: Table<ShipsConfig> = {
   ...repeats,
   title: 'Four classes of ship from their real DEMON spectra',
-  caption: 'Each method chooses its settings on four folds of its training recordings.',
+  caption:
+    'The baselines choose their settings on folds of their training recordings. In our two, all of those settings vote.',
   settings: { task: 'deepship' },
   metrics: ['accuracy', 'macroF1'],
   rows: {
@@ -28,12 +29,15 @@ const deepship: Table<ShipsConfig> = {
     },
     'RBF SVM': row({ classifier: 'svm' }, 'On the log spectrum less its median.'),
     'shape alone': {
-      ...row({ classifier: 'shapeViews' }, 'That SVM on ten views of the continuum and the lines.'),
+      ...row(
+        { classifier: 'shapeViews' },
+        'That SVM on many views of the continuum, the lines and their comb.',
+      ),
       ...slow,
     },
     improved: row(
       { classifier: 'allViews' },
-      "Those views, and the spectrum's level and roughness. These two also reflect the range and the recording's length, so they may not carry over to another site.",
+      "Those views, and the spectrum's levels and roughness. These also reflect the range and the recording's length, so they may not carry over to another site.",
     ),
   },
   baseline: 'RBF SVM',

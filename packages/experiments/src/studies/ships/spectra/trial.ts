@@ -3,7 +3,7 @@ import { estimatePropeller, isNearShaftRate } from '@siglab/dsp';
 import { classScores, confusionMatrix } from '@siglab/losses';
 import type { TrialContext } from '../../../study.ts';
 import type { ShipsConfig } from '../config.ts';
-import { classifiers } from './classifiers.ts';
+import { bestOf, classifiers } from './classifiers.ts';
 import type { SpectraData } from './data.ts';
 import { cluesOfReal, fitPropeller } from './fit-propeller.ts';
 import { harmonicSum } from './harmonic-sum.ts';
@@ -31,7 +31,11 @@ function classTrial({ classifier }: SpectraSettings, context: Context, data: Spe
     classOf,
     classes: names.length,
   });
-  const confusion = confusionMatrix(scored.map(labelOf), scored.map(classify), names.length);
+  const confusion = confusionMatrix(
+    scored.map(labelOf),
+    scored.map(classify).map(bestOf),
+    names.length,
+  );
   const values = Float32Array.from(confusion.flat());
   context.saveArray('confusion', { shape: [names.length, names.length], values }, { names });
   const { accuracy, macroF1, meanRecall } = classScores(confusion);

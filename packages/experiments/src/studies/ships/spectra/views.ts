@@ -1,5 +1,14 @@
 /** Ways to describe one spectrum to a classifier. None looks at a label or at another spectrum. */
-import { inverseRealFft, meanOf, medianOf, powerOf, realFft } from '@siglab/dsp';
+import {
+  bladeCounts,
+  chancesOf,
+  inverseRealFft,
+  meanOf,
+  medianOf,
+  powerOf,
+  realFft,
+} from '@siglab/dsp';
+import { cleanRanking, cluesOfReal } from './fit-propeller.ts';
 
 /** Below 0.6 Hz some spectra are blank. */
 const firstBin = 6;
@@ -44,13 +53,45 @@ export function shapeViewsOf(amplitudes: Float32Array): Float64Array[] {
     blurred(onLogAxis(lines, 200), 6).map(Math.sqrt),
     standardised(blurred(onLogAxis(depths, 200), 1.5).map(Math.sqrt)),
     standardised(inverseRealFft(spectrum, 1024).subarray(5, 200)),
+    inBands(logs, medianOf).map((level, _, levels) => level - levels[levels.length - 1]),
+    inBands(detail, (band) => Math.log(Math.hypot(...band))),
+    ...combViewsOf(amplitudes, detail),
   ];
+}
+
+/** The shaft rate, and the depth of each of its harmonics, averaged over the likely combs. */
+function combViewsOf(amplitudes: Float32Array, detail: Float64Array): Float64Array[] {
+  const { candidates } = cluesOfReal({ amplitudes });
+  const chances = chancesOf(candidates, cleanRanking());
+  const { length } = bladeCounts;
+  const weights = Float64Array.from(candidates, (_, i) =>
+    Math.sqrt(meanOf(chances.subarray(i * length, (i + 1) * length))),
+  );
+  const view = (size: number, valueOf: (shaftHz: number, i: number) => number) =>
+    new Float64Array(size).map((_, i) => {
+      const terms = weights.map((weight, at) => weight * valueOf(candidates[at].shaftHz, i));
+      return Math.sqrt(meanOf(terms) / meanOf(weights));
+    });
+  return [
+    view(24, (hz, i) => Math.exp(-0.5 * ((Math.log(hz) + 0.4 - 0.14 * i) / 0.12) ** 2)),
+    view(12, (hz, i) => Math.max(detail[Math.round(10 * hz * (i + 1)) - firstBin] ?? 0, 0)),
+  ];
+}
+
+function inBands(values: Float64Array, measure: (band: Float64Array) => number): Float64Array {
+  const edges = [0.6, 2.5, 6, 12, 20, 30, 40, 50].map((hz) => Math.round(10 * hz) - firstBin);
+  return Float64Array.from(edges.slice(1), (end, band) =>
+    measure(values.subarray(edges[band], end)),
+  );
 }
 
 /** Its level, and its roughness, which falls with the length of the recording. */
 export function recordingViewsOf(amplitudes: Float32Array): Float64Array[] {
   const logs = logsOf(amplitudes);
-  return [Float64Array.of(medianOf(logs)), Float64Array.of(Math.log(roughnessOf(logs)))];
+  const level = Float64Array.of(medianOf(logs));
+  const roughness = Float64Array.of(Math.log(roughnessOf(logs)));
+  // Twice each, or the many views of its shape would drown them.
+  return [level, level, roughness, roughness, inBands(logs, medianOf)];
 }
 
 const logsOf = (amplitudes: Float32Array) =>
