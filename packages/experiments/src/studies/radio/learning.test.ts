@@ -24,7 +24,7 @@ test('a network is shared across tests, and across nothing that it learns from',
 });
 
 test.each(profiles)('in %s, the networks of a table get the same examples', (profile) => {
-  for (const table of ['like-pairs', 'attention', 'blind-networks']) {
+  for (const table of ['like-pairs', 'attention', 'depth', 'blind-networks']) {
     const budgets = Object.keys(radio.tables[table].rows)
       .map(
         (row) => planTrial(radio, profile, rowSettings(radio, profile, { table, row }, {})).config,

@@ -103,7 +103,7 @@ export const blindTables: Record<string, RadioTable> = {
         than: 'Conv-TasNet',
         on: 'siSnrDb',
         ours: true,
-        note: 'The budget is small. A generic network goes on improving long after it.',
+        note: 'The budget is small, and Conv-TasNet is still improving when it ends.',
       },
     },
     figures: [constellations(2, ['mixture', 'Conv-TasNet', 'improved']), learningCurves],
