@@ -40,7 +40,7 @@ export function drawDemon(analysis: DemonAnalysis, title: string): Promise<Uint8
     { length: Math.floor(Math.min(mostMarks, topHz / shaftHz)) },
     (_, i) => ({
       x: (i + 1) * shaftHz,
-      label: i === 0 ? 'shaft' : i + 1 === propeller?.blades ? 'blade rate' : `×${i + 1}`,
+      label: i === 0 ? 'shaft' : i + 1 === propeller?.blades ? 'blade' : `×${i + 1}`,
     }),
   );
   const x = 'modulation frequency (Hz)';
