@@ -1,5 +1,5 @@
 /** `separate radio` on a cheap receiver's capture: its speed, its memory, and that it stays right. */
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -44,6 +44,7 @@ function separating(jobs: Record<string, { symbols: number; waveforms: boolean }
               peer: null,
               peerSeconds: null,
               ratio: null,
+              bytes: readdirSync(out).reduce((sum, it) => sum + statSync(join(out, it)).size, 0),
               symbolsPerSecond: symbols / ours.seconds,
               ...scoreSeparation(
                 JSON.parse(readFileSync(join(out, 'report.json'), 'utf8')),

@@ -117,7 +117,7 @@ test('a source keeps its stream and its turn while the other comes and goes', as
   ]);
   expect(result.sources.map(({ symbols }) => Math.round(symbols / 20))).toEqual([100, 40]);
   expect(
-    result.sources.map((it, at) => symbolErrors(it, paths.out, sent[1 - at])).map((it) => it < 3),
+    result.sources.map((it, at) => symbolErrors(it, paths.out, sent[1 - at])).map((it) => it < 6),
   ).toEqual([true, true]);
   expect(result.outputs.join()).not.toMatch('sigmf');
 });

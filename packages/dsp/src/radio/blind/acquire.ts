@@ -5,7 +5,7 @@ import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseba
 import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
 import { bitsOf, isRestless, longestPeriod, type Source } from '../model/source.ts';
 import { polish, simplest } from './growth.ts';
-import { isShadowed } from './shadow.ts';
+import { entropyOf, isShadowed } from './shadow.ts';
 import type { Outline } from './starts.ts';
 import { Trials } from './trials.ts';
 
@@ -75,16 +75,9 @@ export function acquire(
 
 /** A dense constellation can pass for a sparse one by using a few of its points, and so hide its flaws. */
 function usesItsPoints(source: Source): boolean {
-  const shares = new Float64Array(2 ** bitsOf([source]));
-  for (const symbol of source.symbols) shares[symbol] += 1 / source.symbols.length;
-  const entropy = shares.reduce(
-    (sum, share) => sum - (share > 0 ? share * Math.log2(share) : 0),
-    0,
-  );
-  return (
-    entropy > Math.min(0.82 * bitsOf([source]), Math.log2(source.symbols.length) - 2) ||
-    shares.length === 2
-  );
+  const bits = bitsOf([source]);
+  const least = Math.min(0.82 * bits, Math.log2(source.symbols.length) - 2);
+  return bits === 1 || entropyOf(source.symbols) > least * Math.LN2;
 }
 
 /** Shannon's, in nats a symbol. */
@@ -111,7 +104,8 @@ class Search {
 
   get bar(): number {
     const { best } = this;
-    return best?.fit.sources.length === 2 ? best.evidence - 0.3 : -0.4;
+    if (best?.fit.sources.length !== 2) return -0.4;
+    return best.evidence - (best.fit.sources.some(isRestless) ? 1 : 0.3);
   }
 
   isOver(round: number): boolean {
@@ -119,7 +113,7 @@ class Search {
     if (!best) return false;
     if (!best.isLocked) return round >= 10 && best.excess < 1;
     // A phase that wanders may be one that has slipped, which a second look would show.
-    if (round < 2 && confirmations === 0 && best.fit.sources.some(isRestless)) return false;
+    if (round < 4 && confirmations === 0 && best.fit.sources.some(isRestless)) return false;
     if (best.excess < (best.proof > 1 ? 1.1 : 1.04) && best.proof > 0.5) return true;
     if (best.excess < 1 && round >= 4) return true;
     // What is left over a strong lock is more likely the signal's own flaws than a better answer.

@@ -9,7 +9,8 @@ const explainedShare = 0.45;
 
 /**
  * Whether the weaker of two sources is only the stronger one's shadow: a copy, an echo, or what phase
- * noise or an amplifier makes of it. Its symbols then follow from the stronger one's.
+ * noise or an amplifier makes of it. Its symbols then follow from the stronger one's. So do
+ * those of two halves into which one carrier has been split.
  */
 export function isShadowed(sources: readonly Source[]): boolean {
   if (sources.length < 2) return false;
@@ -26,7 +27,10 @@ export function isShadowed(sources: readonly Source[]): boolean {
     }
     const [persistence] = lagProduct(ratios, ratios, 1);
     const explained = Math.max(persistence, explainedByPatterns(ratios, strong, nearest + lag));
-    return explained > explainedShare * weak.symbols.length;
+    return (
+      explained > explainedShare * weak.symbols.length ||
+      sharedNats(weak, strong, nearest + lag) > 0.2
+    );
   });
 }
 
@@ -58,4 +62,23 @@ function explainedByPatterns(values: Float64Array, source: Source, offset: numbe
     (total, [re, im, count]) => total + (re * re + im * im) / count - 1,
     0,
   );
+}
+
+/** The mutual information of two sources' symbols, or zero if there are too few to tell. */
+function sharedNats(one: Source, other: Source, offset: number): number {
+  const [own, others] = [one.symbols, other.symbols];
+  const pairs = [...own].flatMap((it, k) =>
+    k + offset in others ? 64 * it + others[k + offset] : [],
+  );
+  const cells = 2 ** bitsOf([one, other]);
+  if (pairs.length < 3 * cells) return 0;
+  return entropyOf(own) + entropyOf(others) - entropyOf(pairs) - cells / (2 * pairs.length);
+}
+
+/** In nats. */
+export function entropyOf(symbols: Int32Array | number[]): number {
+  const counts = new Map<number, number>();
+  for (const symbol of symbols) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
+  const shares = [...counts.values()].map((count) => count / symbols.length);
+  return shares.reduce((sum, share) => sum - share * Math.log(share), 0);
 }

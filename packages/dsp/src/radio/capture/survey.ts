@@ -58,8 +58,10 @@ export function survey(capture: Capture, knowledge: Knowledge): Survey | undefin
     centres: [-0.1, 0.1],
   });
   const band = { ...box, floor: floorBeside(spectrum, box, step) };
-  // Given a rate, the receiver judges each stretch for itself.
-  if (!rate && !(band.height > band.floor * (2 + 60 / Math.sqrt(look.length)))) return undefined;
+  // Given a rate, the receiver can judge each stretch for itself, unless the band is plainly empty.
+  const least = rate ? (step < 0.75 ? 0 : 1.1) : 2;
+  if (!(band.height > band.floor * (least + (rate ? 10 : 60) / Math.sqrt(look.length))))
+    return undefined;
 
   // A carrier that was given, or one at zero, is kept unless the band is clearly elsewhere.
   const measured = rough.centre + centreOfSymmetry(smooth, band) / step;

@@ -13,6 +13,9 @@ export interface Doubt {
   readonly phases: number;
 }
 
+/** An error of more than so many variances is a click or a wrong symbol, and must not kick the channel. */
+const outlier = 12;
+
 /**
  * Per-survivor processing: each path has its own Kalman filter of the channel, which takes that
  * path's symbols for true. The complex states are both gains, then both echoes if they are in doubt,
@@ -107,7 +110,8 @@ export class Beliefs {
     const own = 2 * source;
     const crossRe = column[own] + leverage[lever + own];
     const crossIm = column[own + 1] + leverage[lever + own + 1];
-    const precision = 1 / (step[4] + addedRe * crossRe - addedIm * crossIm);
+    const variance = step[4] + addedRe * crossRe - addedIm * crossIm;
+    const precision = 1 / Math.max(variance, (step[2] ** 2 + step[3] ** 2) / outlier);
     for (let i = 0, at = covariance; i < 2 * size; i += 2) {
       const re = column[i] * precision;
       const im = column[i + 1] * precision;

@@ -1,5 +1,5 @@
 import { lockedWidth, overlapSymbols, track } from '../blind/growth.ts';
-import { type Baseband, type Span, spanOf } from '../model/baseband.ts';
+import { type Baseband, meanPower, type Span, spanOf } from '../model/baseband.ts';
 import {
   descriptionLength,
   edgeSymbols,
@@ -51,8 +51,10 @@ export interface Samples {
 const blockSymbols = 448;
 /** So many symbols before a block steady its channel. */
 const memorySymbols = 64;
-/** In blocks. A response changes slowly, so it is measured only now and then, and averaged. */
-const remeasureEvery = 8;
+/** A lock that gains fewer symbols than this may only be coasting. */
+const briefSymbols = 16;
+/** A response changes slowly, so it is soon measured only now and then, and averaged. */
+const isDue = (block: number) => block < 3 || block % 8 === 0;
 const responseMemory = 0.8;
 
 /** Follows a lock from a time within it, block by block, until it is lost or the samples end. */
@@ -73,10 +75,7 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
       const survivor = lastOneSending(signal, last, span);
       if (!survivor) return;
       [next, ids] = [survivor.fit, [ids[survivor.at]]];
-    } else if (
-      (block < 3 || block % remeasureEvery === 0) &&
-      extentOf(next.sources).to > (span.from + span.to) / 2
-    ) {
+    } else if (isDue(block) && extentOf(next.sources).to > (span.from + span.to) / 2) {
       next = remeasure(signal, fitOf(signal, next.sources), responseMemory);
     }
     [fit, from, end] = [next, to, extentOf(next.sources).to];
@@ -94,7 +93,11 @@ function lastOneSending(signal: Baseband, last: Fit, span: Span) {
     const rest = { ...signal, values: signal.values.slice() };
     addWaveform(rest, last.sources[1 - at], -1);
     const fit = advance(rest, { ...last, sources: [last.sources[at]] }, span);
-    return fit ? { at, fit } : [];
+    const goal = Math.min(
+      span.from + 2 * briefSymbols * longestPeriod(last.sources),
+      span.to - 2 * longestPeriod(last.sources),
+    );
+    return fit && extentOf(fit.sources).to > goal ? { at, fit } : [];
   });
   return likeliest(found);
 }
@@ -112,22 +115,32 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
       effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
     const held = heldUntil(judged, span.from, last.noisePower);
     const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
-    if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return [];
+    if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return undefined;
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
     const isCalm =
       effort === 1 && end === span.to && tracked.sources.every((it) => !isRestless(it));
     const fit = isCalm
       ? retracked(tracked)
       : refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
-    return isClean(fit) || evidenceOf(fit) > 0 ? [{ fit, end }] : [];
+    return isClean(fit) || evidenceOf(fit) > 0 ? { fit, end } : undefined;
   };
   const cheap = attempt(1, 0.002, 2e-6);
-  const wentWell = cheap.some(
-    ({ fit, end }) => end === span.to && fit.noisePower < 1.3 * last.noisePower,
-  );
-  const all = wentWell ? cheap : [...cheap, ...attempt(2, 0.1, 0.02)];
-  const farthest = Math.max(...all.map(({ end }) => end)) - overlapSymbols * period;
-  return likeliest(all.filter(({ end }) => end > farthest))?.fit;
+  if (cheap?.end === span.to) {
+    // A click does no harm to a steady carrier, but may be where a restless one slipped.
+    const noisePower = last.sources.some(isRestless)
+      ? cheap.fit.noisePower
+      : typicalNoise(cheap.fit);
+    if (noisePower < 1.4 * last.noisePower) return cheap.fit;
+  }
+  const careful = attempt(2, 0.1, 0.02);
+  const loose = careful?.end === span.to ? undefined : attempt(4, 0.3, 0.15);
+  if (cheap && cheap.end === careful?.end) return likeliest([cheap, careful])?.fit;
+  // A loose tracker can fit anything for a few symbols, so it has to get well beyond a tighter one.
+  const beyond = (end = span.from + overlapSymbols * period) =>
+    Math.min(end + briefSymbols * period, span.to - period);
+  const better = (best: typeof cheap, next: typeof cheap) =>
+    next && next.end > beyond(best?.end) ? next : best;
+  return better(better(cheap, careful), loose)?.fit;
 }
 
 function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefined {
@@ -135,19 +148,19 @@ function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefine
 }
 
 /**
- * Whether the residual is well below the least that so few bits could leave of a random signal. This
+ * Whether the residual is below the least that so few bits could leave of a random signal. This
  * keeps a lock through a preamble, whose symbols are too orderly to count as evidence.
  */
 function isClean({ sources, noisePower }: Fit): boolean {
-  return noisePower < 0.5 * powerOf(sources) * 2 ** -bitsOf(sources);
+  return noisePower < 0.8 * powerOf(sources) * 2 ** -bitsOf(sources);
 }
 
 /** By the median, which a stretch out of lock hardly moves. */
 function typicalNoise({ residual: { values } }: Fit): number {
-  const powers = new Float64Array(values.length / 2).map(
-    (_, n) => values[2 * n] ** 2 + values[2 * n + 1] ** 2,
+  const powers = new Float64Array(Math.max(values.length >> 5, 1)).map((_, at) =>
+    meanPower(values.subarray(32 * at, 32 * (at + 1))),
   );
-  return powers.sort()[powers.length >> 1] / Math.LN2;
+  return powers.sort()[powers.length >> 1];
 }
 
 /**

@@ -113,11 +113,11 @@ export class Identities {
     const same = decide(repeated, source.modulation).filter(
       (symbol, k) => symbol === before.symbols[k],
     );
-    if (same.length >= Math.max(0.85 * after.length, 10))
-      return { turn: latest.turn + turn, kind: 'overlap' };
-    return slip < clockSlip
-      ? { turn: latest.turn + turn, kind: 'bridge' }
-      : { turn: 0, kind: 'none' };
+    const isRepeat = same.length >= Math.max(0.85 * after.length, 10);
+    return {
+      turn: latest.turn + turn,
+      kind: isRepeat ? 'overlap' : slip < clockSlip ? 'bridge' : 'none',
+    };
   }
 
   /** In nats, roughly. Each difference counts for little once it is large, since any one may change. */

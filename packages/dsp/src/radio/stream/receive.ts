@@ -89,8 +89,17 @@ class StreamReceiver {
       if (noisePower) this.busy.push(spanOf(window));
 
       const hasChanged = Math.abs(Math.log(power / lastPower)) > 0.35;
-      if (noisePower && (cursor >= nextAttempt || hasChanged)) {
-        const lock = this.lockOn(window, noisePower, isLast && this.done === 0);
+      const burst = withoutSilence(window, 16 * this.period);
+      const { from, to } = spanOf(burst);
+      // A burst that has only just begun is better seen from the next window.
+      const isReady = isLast || from < cursor + length / 2;
+      if (
+        noisePower &&
+        isReady &&
+        to - from >= fewestSymbols * this.period &&
+        (cursor >= nextAttempt || hasChanged)
+      ) {
+        const lock = this.lockOn(burst, noisePower, isLast && this.done === 0);
         const before = this.done;
         if (lock) yield* this.along(lock);
         if (this.done > Math.max(before, cursor + length / 4)) {
@@ -122,10 +131,7 @@ class StreamReceiver {
   private lockOn(window: Baseband, noisePower: number, isOnlyChance: boolean): Fit | undefined {
     const { failures, pair, expectation } = this;
     const isThorough = isOnlyChance || [2, 5, 9].includes(failures);
-    const { from, to } = spanOf(window);
-    // A burst may be shorter than a window.
-    const signal =
-      failures % 3 === 1 && !isThorough ? within(window, { from, to: (from + to) / 2 }) : window;
+    const { from } = spanOf(window);
     const modulations = expectation.modulations ?? (failures < 2 ? modulationsOf(pair) : undefined);
     const rounds = isThorough ? (modulations ? (isOnlyChance ? 128 : 32) : 12) : 6;
     const choices = isOnlyChance
@@ -133,7 +139,7 @@ class StreamReceiver {
       : [expectation.periodChoices[failures % expectation.periodChoices.length]];
     for (const periods of choices) {
       const wanted = { ...expectation, modulations, periods, noisePower, offsetRange };
-      const found = acquire(signal, wanted, rounds, pair && atEveryTiming(pair, from));
+      const found = acquire(window, wanted, rounds, pair && atEveryTiming(pair, from));
       if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return found.fit;
     }
     return undefined;
@@ -207,6 +213,25 @@ class StreamReceiver {
     this.busy = this.busy.filter(({ to }) => to > time);
     this.tape.forget(time - windowSymbols * this.period);
   }
+}
+
+/** A window less the pieces at either end that are far quieter than the loudest. */
+function withoutSilence(window: Baseband, piece: number): Baseband {
+  const { from, to } = spanOf(window);
+  const starts = Array.from(
+    { length: Math.ceil((to - from) / piece) },
+    (_, at) => from + at * piece,
+  );
+  const powers = starts.map((start) =>
+    meanPower(within(window, { from: start, to: start + piece }).values),
+  );
+  const isLoud = (power: number) => power > Math.max(...powers) / 8;
+  const [first, last] = [powers.findIndex(isLoud), powers.findLastIndex(isLoud)];
+  // A burst's first and last pieces are only partly filled.
+  return within(window, {
+    from: first > 0 ? from + (first + 1) * piece : from,
+    to: last < starts.length - 1 ? from + last * piece : to,
+  });
 }
 
 /** A lock is followed from its middle, and one on the start of a burst may have nothing there yet. */
