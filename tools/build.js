@@ -2,7 +2,7 @@
 // build is never found, and a build never changes under a process that is running it.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { installIfStale, lockFiles } from './install.js';
 
 export const commandLine = 'packages/siglab/src/cli/main.ts';
@@ -36,14 +36,15 @@ export function keepInUse(entry) {
 
 /** @param {string} root */
 function sourceDigest(root) {
+  // Every command waits for this. Asking for the types spares a look at each file.
   const sources = fs
-    .readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })
-    .filter((name) => /(?<!\.test|\.test-support)\.(ts|js|json)$/.test(name))
-    .map((name) => join('packages', name));
+    .readdirSync(join(root, 'packages'), { recursive: true, withFileTypes: true })
+    .filter(({ name }) => /(?<!\.test|\.test-support)\.(ts|js|json)$/.test(name))
+    .map(({ parentPath, name }) => parentPath + sep + name);
+  const settings = [...lockFiles, 'tsconfig.json'].map((name) => join(root, name));
   const hash = createHash('sha256').update(fs.readFileSync(import.meta.filename));
-  for (const name of [...sources.sort(), ...lockFiles, 'tsconfig.json']) {
-    const path = join(root, name);
-    if (fs.existsSync(path)) hash.update(name).update(fs.readFileSync(path));
+  for (const path of [...sources.sort(), ...settings]) {
+    if (fs.existsSync(path)) hash.update(path.slice(root.length)).update(fs.readFileSync(path));
   }
   return hash.digest('hex').slice(0, 16);
 }
