@@ -5,6 +5,7 @@ import { BadInputError } from '@siglab/core';
 import { blurred, fieldOf, mapped, transposed } from '@siglab/datasets';
 import { encodeNpy, readNpy, readSegy, segyMetres } from '@siglab/formats';
 import { snrDb } from '@siglab/losses';
+import { RunStore } from '@siglab/tracking';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { invert } from './invert.ts';
@@ -76,8 +77,16 @@ test('a model is the same from NPY, SEG-Y and raw float32 in either order', () =
   }
 });
 
-test('inverting improves the model, and separating in it finds P and S', async () => {
-  const { misfit } = await invert({ ...options('inverted'), smooth: 40, format: 'npy' });
+test('an interrupted inversion goes on to a better model, and separating in it finds P and S', async () => {
+  const job = { ...options('inverted'), smooth: 40, format: 'npy' };
+  const controller = new AbortController();
+  const progress = (_, done) => done === 2 && controller.abort();
+  const monitor = { started: () => ({ progress, ended() {} }), notify() {} };
+  await expect(invert({ ...job, monitor, signal: controller.signal })).rejects.toThrow();
+  expect(existsSync(at('inverted'))).toBe(false);
+
+  const { runId, misfit } = await invert(job);
+  expect(new RunStore().read(runId).resumedFrom).toBeDefined();
   expect(misfit).toBeLessThan(0.01);
   const [before, after] = [blurred(vp, 4), readNpy(at('inverted', 'vp.npy'))];
   expect(snrDb(after.values, vp.values)).toBeGreaterThan(snrDb(before.values, vp.values) + 1);
