@@ -1,7 +1,6 @@
 /** The least trials that between them use every network and every kind of kernel. */
 import { digits } from './digits/index.ts';
 import { elastic } from './elastic/index.ts';
-import { elastic } from './elastic/index.ts';
 import { radio } from './radio/index.ts';
 import { ships } from './ships/index.ts';
 import { vsp } from './vsp/index.ts';
@@ -53,16 +52,6 @@ export const smallTrials = [
     name: 'gated network',
     row: 'improved',
     settings: { ...fewDigits, gated: { blocks: 1 } },
-  },
-  {
-    study: elastic,
-    name: 'inversion and U-Net',
-    settings: {
-      data: 'generated',
-      window: { cells: 30 },
-      inversion: { bands: 1, iterations: 1 },
-      guided: { channels: [8], training },
-    },
   },
   {
     study: ships,

@@ -1,3 +1,4 @@
+import { findGpu } from '@siglab/compute';
 import { Random } from '@siglab/core';
 import { describe, expect, test } from 'vitest';
 import { elasticPropagator, ricker } from './index.ts';
@@ -39,6 +40,23 @@ describe.for([
     const scale = norm(wavelets.values) * norm(back.values);
     const gap = dot(records.values, probe) - dot(wavelets.values, back.values);
     expect(Math.abs(gap) / scale).toBeLessThan(1e-6);
+  });
+
+  test('CUDA gives the records and gradients of the processor, and the same bits twice', ({
+    skip,
+  }) => {
+    skip(!findGpu(), 'needs an NVIDIA GPU');
+    const probe = ofShot(weighed(noiseLike(propagator.record(start, wavelet))));
+    const resultsOf = (it) => {
+      const { vp, vs, density, wavelets } = it.gradient(start, wavelet, probe);
+      const { total, p } = it.recordParts(start, wavelet);
+      return [weighed(total), weighed(p), ...[vp, vs, density, wavelets].map((it) => it.values)];
+    };
+    const onGpu = elasticPropagator({ ...base, ...settings }, { backend: 'cuda' });
+    const [ours, theirs] = [resultsOf(onGpu), resultsOf(propagator)];
+    expect(resultsOf(onGpu)).toEqual(ours);
+    theirs.forEach((it, i) => expect(distance(ours[i], it) / norm(it)).toBeLessThan(1e-4));
+    onGpu.dispose();
   });
 
   const regions = {
