@@ -66,6 +66,23 @@ async function build(root) {
 }
 
 /**
+ * yargs measures its help with tables of emoji, which are slow to load. Our help has none.
+ * @type {import('esbuild').Plugin}
+ */
+const plainWidths = {
+  name: 'plain-widths',
+  setup(build) {
+    const namespace = 'plain-widths';
+    build.onResolve({ filter: /^string-width$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace }, () => ({
+      contents: 'export default (text) => text.length;',
+    }));
+  },
+};
+
+/**
  * Libraries are bundled too: they load faster, and a run's code hash then covers them.
  * @param {string} root
  * @param {string} outdir
@@ -84,6 +101,7 @@ export async function bundle(root, outdir, ...entries) {
     platform: 'node',
     target: 'node20',
     external: ['@resvg/resvg-js', 'esbuild', 'koffi'],
+    plugins: [plainWidths],
     // CommonJS libraries ask for Node's own modules through `require`.
     banner: {
       js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",

@@ -1,65 +1,23 @@
-import {
-  describeSettings,
-  mergeSettings,
-  type SettingDescription,
-  studies,
-  type Study,
-} from '@siglab/experiments';
-import { loadStudy } from '../own-studies/load.ts';
-import { type OutputFlags, print } from './output.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cacheFolder, codeHash, writeAtomically } from '@siglab/core';
+import type { OutputFlags } from './output.ts';
 
+/** The list of all studies is kept for each build, as loading them is most of this command's time. */
 export async function listStudies(flags: OutputFlags & { study?: string[] }): Promise<void> {
-  const chosen = flags.study?.length ? await Promise.all(flags.study.map(loadStudy)) : studies;
-  const outlines = chosen.map(outline);
-  print(flags, { studies: outlines }, outlines.map(toText).join('\n\n'));
+  const { study = [], json } = flags;
+  const outline = async () => (await import('./outline.ts')).outlineStudies(study, json);
+  console.log(await (study.length > 0 ? outline() : kept(json ? 'json' : 'txt', outline)));
 }
 
-function outline(study: Study) {
-  const { name, title, metrics } = study;
-  const profiles = Object.entries(study.profiles).map(([profile, { seeds, settings }]) => ({
-    name: profile,
-    seeds,
-    settings: mergeSettings(study, settings),
-  }));
-  const tables = Object.entries(study.tables).map(([id, table]) => ({
-    id,
-    title: table.title,
-    includedIn: table.includedIn ?? Object.keys(study.profiles),
-    metrics: table.metrics ?? Object.keys(metrics),
-    settings: table.settings,
-    rows: Object.entries(table.rows).map(([row, details]) => ({ name: row, ...details })),
-  }));
-  return { name, title, metrics, profiles, tables, settings: describeSettings(study) };
-}
-
-function toText(study: ReturnType<typeof outline>): string {
-  const { name, title, metrics, profiles, tables, settings } = study;
-  const sections = {
-    Tables: tables.flatMap(({ id, title, includedIn, rows }) => [
-      `${id}: ${title}`,
-      ...(includedIn.length < profiles.length
-        ? [`    Without --table, runs in: ${includedIn.join(', ') || 'no profile'}`]
-        : []),
-      `    Rows: ${rows.map((row) => row.name).join(rows.some((row) => row.name.includes(',')) ? '; ' : ', ')}`,
-    ]),
-    Metrics: Object.entries(metrics).map(
-      ([key, { label, better }]) => `${key}: ${label}; ${better} is better`,
-    ),
-    Profiles: profiles.flatMap(({ name, seeds, settings }) => [
-      `${name}: ${seeds} ${seeds === 1 ? 'seed' : 'seeds'}`,
-      ...Object.entries(settings).map(([key, value]) => `    ${key} = ${JSON.stringify(value)}`),
-    ]),
-    'Settings, with their defaults, which a profile or a row may change': settings.flatMap(explain),
-  };
-  const body = Object.entries(sections).map(([heading, lines]) =>
-    [`  ${heading}`, ...lines].join('\n    '),
-  );
-  return [`${name}: ${title}`, ...body].join('\n\n');
-}
-
-function explain(setting: SettingDescription): string[] {
-  const choices = setting.choices ? ` (one of ${setting.choices.join(', ')})` : '';
-  const value = JSON.stringify(setting.default) ?? 'not set';
-  const description = setting.description ? [`    ${setting.description}`] : [];
-  return [`${setting.key} = ${value}${choices}`, ...description];
+async function kept(ending: string, make: () => Promise<string>): Promise<string> {
+  const path = join(cacheFolder(), 'lists', `${codeHash()}.${ending}`);
+  if (existsSync(path)) return readFileSync(path, 'utf8');
+  const text = await make();
+  try {
+    writeAtomically(path, text);
+  } catch {
+    // A cache that cannot be written costs only time.
+  }
+  return text;
 }
