@@ -20,5 +20,5 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: SIGLAB_DATA=../shared/data node bin/siglab.js data fetch mnist
+      - run: for name in mnist radio deepship deepship-demon marmousi2; do SIGLAB_DATA=../shared/data node bin/siglab.js data fetch $name; done
       - run: .ci/run

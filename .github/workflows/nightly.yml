@@ -32,7 +32,7 @@ jobs:
           path: ${{ env.SIGLAB_HOME }}
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nightly-${{ github.run_id }}-
-      - run: node bin/siglab.js data fetch mnist
+      - run: for name in mnist radio deepship deepship-demon marmousi2; do node bin/siglab.js data fetch $name; done
       - run: npx nx run siglab:nightly
         env:
           MLFLOW_TRACKING_URI: ${{ secrets.MLFLOW_TRACKING_URI }}
