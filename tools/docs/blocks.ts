@@ -1,9 +1,10 @@
 /** The tables in the docs, which are made from results/ and never by hand. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { markdownText, toMarkdown } from '@siglab/reports';
 import { format, resolveConfig } from 'prettier';
 import { readResults } from 'siglab';
+import { pageNames } from './commands/pages.ts';
 
 const block = /^(<!-- (table|claims) (\S+) ?(.*?) -->)\n[\s\S]*?^<!-- end -->$/gm;
 
@@ -17,9 +18,7 @@ export interface Page {
 }
 
 export function pagesIn(root: string): Promise<Page[]> {
-  const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
-  const paths = [join(root, 'README.md'), ...docs.map((name) => join(root, 'docs', name))];
-  return Promise.all(paths.map((path) => refresh(root, path)));
+  return Promise.all(pageNames(root).map((name) => refresh(root, join(root, name))));
 }
 
 async function refresh(root: string, path: string): Promise<Page> {
