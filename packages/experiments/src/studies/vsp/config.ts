@@ -34,6 +34,7 @@ export const vspSchema = z.object({
     .describe('how the fields are separated'),
   layered: layeredVspSchema.prefault({}),
   penalty: z.enum(slopePenalties).default('sum').describe('product is eq. 14 as printed'),
+  decimation: whole(1, 16, 1).describe('the network sees the traces this much more coarsely'),
   guided: guidedSchema.prefault({}),
   fk: fkSchema.prefault({}),
   median: medianSchema.prefault({}),

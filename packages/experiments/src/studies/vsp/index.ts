@@ -17,7 +17,7 @@ const filters = ([fan, edgeTraces]: number[], [downReach, upReach]: number[]): T
 });
 
 /** The classical filters get their best settings for each table. `improved` has one set for all. */
-function rowsWith({ fk, median }: Tuning): Record<string, Row<VspConfig>> {
+function rowsWith({ fk, median }: Tuning, repairedWeight = 0.5): Record<string, Row<VspConfig>> {
   return {
     'no knowledge': {
       settings: { method: 'network', guided: { weight: 0 } },
@@ -30,7 +30,7 @@ function rowsWith({ fk, median }: Tuning): Record<string, Row<VspConfig>> {
     },
     repaired: {
       settings: { method: 'network', penalty: 'sum' },
-      profiles: tuned({ guided: { weight: 0.5 } }),
+      profiles: tuned({ guided: { weight: repairedWeight } }),
       note: 'The sum of the two Sobel terms, in L1.',
     },
     'f-k': {
@@ -109,9 +109,13 @@ const tables: Record<string, Table<VspConfig>> = {
   'four-layers': {
     title: "Up- and down-going waves: the paper's finite-difference VSP",
     caption: "One gather, so a seed changes only the networks' training.",
-    settings: { data: 'finite-difference' },
-    profiles: { quick: { seeds: 1 }, standard: { seeds: 3 }, paper: { seeds: 3 } },
-    rows: rowsWith(filters([1.15, 1], [10, 5])),
+    settings: { data: 'finite-difference', decimation: 4 },
+    profiles: {
+      quick: { seeds: 1, settings: { guided: { training: { steps: 500 } } } },
+      standard: { seeds: 3, settings: { guided: { training: { steps: 1200 } } } },
+      paper: { seeds: 3 },
+    },
+    rows: rowsWith(filters([1.15, 1], [10, 5]), 0.2),
     baseline: 'median',
     claims: claimsAbout('four-layers'),
     figures: paperFigures,

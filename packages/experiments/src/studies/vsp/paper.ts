@@ -24,7 +24,7 @@ export const paper: Paper = {
       why: 'The paper has an expert read them off the picture, and does not list them.',
     },
     {
-      what: 'The U-Net learns from a few traces at a time, each scaled to one energy, and has 32 and 64 channels only in the `paper` profile.',
+      what: 'The U-Net learns from a few traces at a time, each scaled to one energy and sampled at 1 or 2 ms, and has 32 and 64 channels only in the `paper` profile.',
       why: 'Each gather is trained on anew. The paper gives no λ, optimiser or budget.',
     },
   ],
