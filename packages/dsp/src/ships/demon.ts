@@ -51,7 +51,10 @@ function analyse(gram: DemonGram, stretches: GramRow[][], parts: number): DemonA
     bands.map((_, band) => {
       const power = new Float64Array(rows[0].powers[band].length);
       for (const { powers } of rows) powers[band].forEach((value, k) => (power[k] += value));
-      const frames = rows.reduce((total, row) => total + row.frames, 0);
+      // Frames that overlap by more than half count for less than one each.
+      const seconds = rows[rows.length - 1].toSeconds - rows[0].fromSeconds;
+      const count = rows.reduce((total, row) => total + row.frames, 0);
+      const frames = Math.min(count, 2 * seconds * resolutionHz - 1);
       const spectrum = { power, binHz, resolutionHz, frames };
       return { rows, band, spectrum, clarity: clarityOf(spectrum) };
     }),
