@@ -92,6 +92,8 @@ function load(target: Target, { plan, passes }: Prepared, lasting: readonly Stor
     run(times = 1, name = passes[0].name) {
       const pass = passes.findIndex((it) => it.name === name);
       if (pass < 0) throw new Error(`This program has no pass named "${name}".`);
+      if (!Number.isInteger(times) || times < 0)
+        throw new RangeError(`A pass cannot run ${times} times. Use a whole number from 0.`);
       executable.run(pass, times);
       workDone.operations += times * passes[pass].operations;
     },

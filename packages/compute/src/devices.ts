@@ -1,3 +1,4 @@
+import { BadInputError } from '@siglab/core';
 import { cudaTarget } from './cuda/target.ts';
 import { nativeProblem, nativeTarget } from './native/target.ts';
 import { portableTarget } from './portable/target.ts';
@@ -9,8 +10,12 @@ const targets: Record<Device, (options: BuildOptions) => Target> = {
   cuda: cudaTarget,
 };
 
-export const targetFor = (options: BuildOptions): Target =>
-  targets[options.device ?? defaultDevice()](options);
+export function targetFor(options: BuildOptions): Target {
+  const { device = defaultDevice() } = options;
+  if (Object.hasOwn(targets, device)) return targets[device](options);
+  const known = Object.keys(targets).join(', ');
+  throw new BadInputError(`Kernels cannot run on "${device}". Use ${known}.`);
+}
 
 /** Throws a `BadInputError` that says what is missing, if kernels cannot run on the device. */
 export const checkDevice = (options: BuildOptions): void => void targetFor(options);

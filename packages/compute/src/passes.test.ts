@@ -38,6 +38,8 @@ test.for([false, true])('passes repeat and share their buffers (as a batch: %s)'
   expect(program.read(visits).filter((it, i) => it !== expected[i])).toHaveLength(0);
   expect([...program.read(clock)]).toEqual([2, 2, 2]);
   expect(() => program.run(1, 'fly')).toThrow('no pass named "fly"');
+  expect(() => program.run(-1)).toThrow('cannot run -1 times');
+  expect(() => build(passes, { device: 'eager' })).toThrow('"eager". Use native, portable, cuda');
 });
 
 test('a matrix product counts as two operations for each term', () => {

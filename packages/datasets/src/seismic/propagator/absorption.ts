@@ -4,20 +4,26 @@
  */
 import type { Expr } from '@siglab/compute';
 import { type Axis, block, type Extent, type Grid } from './grid.ts';
+import { patchSide } from './interpolation.ts';
 import type { ElasticSurvey } from './survey.ts';
 
 /** What the layer would reflect if it were continuous. Asking for less reflects more on the grid. */
 const nominalReflection = 1e-5;
+/**
+ * A soft layer guides waves whose energy runs against their phase, and a PML amplifies those. In a
+ * damped layer the fields themselves also fade, at up to this share of its rate.
+ */
+const fadingShare = 0.5;
 
 export const profileLength = (grid: Grid, axis: Axis) => (axis === 'x' ? grid.pitch : grid.rows);
 
-/** [2 staggers, decay and gain, cells along the axis]. */
+/** [2 staggers, decay and gain and what a damped field keeps, cells along the axis]. */
 export function absorptionProfile(survey: ElasticSurvey, grid: Grid, axis: Axis): Float32Array {
   const { before, model, all } = grid[axis];
   const [width, length] = [all - before - model, profileLength(grid, axis)];
   const strongest =
     (1.5 * survey.highestVp * -Math.log(nominalReflection)) / (width * survey.spacingMetres);
-  const profile = new Float32Array(4 * length);
+  const profile = new Float32Array(6 * length);
   for (const stagger of [0, 1]) {
     for (let i = 0; i < all; i++) {
       const position = i + stagger / 2 - before;
@@ -25,8 +31,12 @@ export function absorptionProfile(survey: ElasticSurvey, grid: Grid, axis: Axis)
       const damping = strongest * depth ** 2;
       const shift = Math.PI * survey.frequencyHz * (1 - depth);
       const decay = Math.exp(-(damping + shift) * survey.stepSeconds);
-      profile[2 * stagger * length + i] = decay;
-      profile[(2 * stagger + 1) * length + i] = (damping / (damping + shift)) * (decay - 1);
+      const gain = (damping / (damping + shift)) * (decay - 1);
+      // Nothing fades where a source or a receiver can reach, so that the adjoint stays exact.
+      const fading = fadingShare * strongest * Math.max(0, depth - patchSide / 2 / width) ** 4;
+      [decay, gain, Math.exp(-fading * survey.stepSeconds)].forEach((value, row) => {
+        profile[(3 * stagger + row) * length + i] = value;
+      });
     }
   }
   return profile;

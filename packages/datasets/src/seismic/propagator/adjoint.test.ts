@@ -25,7 +25,7 @@ const ofShot = (values) => (records, shot) =>
 
 describe.for([
   { sourceKind: 'explosion', freeSurface: true, order: 4 },
-  { sourceKind: 'force-x', freeSurface: true, order: 8, dry: true },
+  { sourceKind: 'force-x', freeSurface: true, order: 8, dry: true, dampedBoundaries: true },
   { sourceKind: 'force-z', freeSurface: false, order: 2 },
 ])('$sourceKind at order $order, free surface $freeSurface', ({ dry, ...settings }) => {
   const propagator = elasticPropagator({ ...base, ...settings });
@@ -117,5 +117,15 @@ describe('other ways to the same gradient', () => {
     expect(() => gradientWith({ memoryBytes: 1e5 })).toThrow(
       /budget of 0.1 MB .* at least 0.\d MB/,
     );
+  });
+
+  test('a residual of NaN is refused, and neither that nor disposal spoils the next gradient', () => {
+    const propagator = elasticPropagator(survey, { threads: 1 });
+    const gradient = (residualOf) => propagator.gradient(model, wavelet, residualOf, [2]);
+    const first = gradient(energy);
+    expect(() => gradient((it) => energy(it).with(7, NaN))).toThrow(/shot 2 holds a NaN/);
+    expect(gradient(energy)).toEqual(first);
+    propagator.dispose();
+    expect(gradient(energy)).toEqual(first);
   });
 });

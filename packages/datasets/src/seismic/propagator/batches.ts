@@ -7,6 +7,7 @@ import { checkModel, checkWavelets } from './checks.ts';
 import type { Forward } from './forward.ts';
 import type { Geometry } from './geometry.ts';
 import { derivativeScale, forEachMean, longitudinalOf, type Medium, mediumOf } from './medium.ts';
+import { quantities } from './probes.ts';
 import type { ElasticModel, Field } from './survey.ts';
 
 export interface EngineOptions {
@@ -22,6 +23,13 @@ export const defaultMemoryBytes = 2e9;
 
 export const bytesOf = (buffers: readonly Buffer[]) =>
   buffers.reduce((all, it) => all + 4 * it.storage.size, 0);
+
+/** NaN if any value is. */
+export function peakOf(values: Float32Array): number {
+  let peak = 0;
+  for (let i = 0; i < values.length; i++) peak = Math.max(peak, Math.abs(values[i]));
+  return peak;
+}
 
 /** A core is fastest with one shot in its cache, and a GPU with all of them at once. */
 export function shotsAtOnce(shots: number, bytesEach: number, options: EngineOptions): number {
@@ -39,6 +47,8 @@ export interface Batch {
   readonly medium: Medium;
   /** The fields in the program times this are the true ones. */
   readonly gain: number;
+  /** In the program, no stable run has a particle velocity near this. */
+  readonly runawaySpeed: number;
 }
 
 export class Batches {
@@ -81,9 +91,17 @@ export class Batches {
       program.write(coefficients.longitudinal, longitudinalOf(medium, grid));
     }
     // Whatever the units, the fields stay far from float32's limits.
-    const peak = wavelets.values.reduce((most, it) => Math.max(most, Math.abs(it)), 0) || 1;
+    const peak = peakOf(wavelets.values) || 1;
     const gain = peak / (derivativeScale(survey, grid) * survey.spacingMetres ** 2);
     program.write(forward.gain, [gain]);
+
+    // The waves hold only the energy that the sources gave, and one node might take all of it.
+    const { source, sources: count } = forward.layout;
+    const pushes = (count * wavelets.values.reduce((all, it) => all + Math.abs(it), 0)) / peak;
+    const speedEach = Math.sqrt(
+      peakOf(medium.buoyancyZ) * peakOf(medium[quantities[source].medium]),
+    );
+    const runawaySpeed = 30 * pushes * speedEach;
 
     const width = forward.layout.shots;
     for (let first = 0; first < shots.length; first += width) {
@@ -95,7 +113,7 @@ export class Batches {
       forward.listeners.forEach((it, i) => it.place(program, of(receivers[i].patches)));
       program.run(1, 'rest');
       this.set(forward.clock, 0);
-      yield { shots: asked, loaded, medium, gain };
+      yield { shots: asked, loaded, medium, gain, runawaySpeed };
     }
   }
 
@@ -109,18 +127,16 @@ export class Batches {
   }
 
   /** Ends the forward run, and gives the batch's records: the whole field, and perhaps its P part. */
-  finish(): Float32Array[] {
-    this.program.run(1, 'finish');
-    const { samples } = this.forward.layout;
-    const records = this.forward.records.map((it) => this.read(it));
-    for (let end = samples - 1; end < records[0].length; end += samples) {
-      if (Number.isFinite(records[0][end])) continue;
+  finish({ runawaySpeed }: Batch): Float32Array[] {
+    if (!(peakOf(this.read(this.forward.waves.field('vz'))) <= runawaySpeed)) {
       throw new BadInputError(
-        `The waves grew without bound at dt = ${1000 * this.geometry.survey.stepSeconds} ms. ` +
-          'Sharp contrasts of density can need a step below the usual limit. Lower dt.',
+        'The waves grew without bound. If a soft layer reaches the edge of the model, set ' +
+          'dampedBoundaries. Otherwise lower dt from ' +
+          `${1000 * this.geometry.survey.stepSeconds} ms, as sharp contrasts of density can need.`,
       );
     }
-    return records;
+    this.program.run(1, 'finish');
+    return this.forward.records.map((it) => this.read(it));
   }
 
   private waveletsOf({ shape, values }: Field, shots: readonly number[], peak: number) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkModel, checkSurvey, stableStepSeconds } from './index.ts';
+import { checkModel, checkSurvey, elasticPropagator, stableStepSeconds } from './index.ts';
 import { at, modelOf } from './surveys.test-support.ts';
 
 const survey = {
@@ -19,6 +19,12 @@ test("a mistake is refused with the user's own numbers", () => {
     /x = 70 m and z = 30 m, Vs = 1800 m\/s, Vp = 1000 m\/s.*below Vp/,
   );
   expect(() => checkModel(rock(NaN, 0), survey)).toThrow(/Vp = NaN m\/s.*finite/);
+  expect(() => checkModel({ vp: rock(2500, 1000).vp }, survey)).toThrow('has no vs');
+  expect(() => checkSurvey({ ...survey, sourceKind: 'force' })).toThrow(
+    'is "force". Use explosion',
+  );
+  expect(() => checkSurvey({ ...survey, components: ['vy'] })).toThrow('is "vy". Use vx, vz');
+  expect(() => elasticPropagator(survey, { memoryBytes: NaN })).toThrow('memoryBytes is NaN');
   expect(() => checkSurvey(survey)).not.toThrow();
   expect(() => checkSurvey({ ...survey, columns: 29 })).toThrow(
     /source 1, at x = 290 m and z = 0 m, is outside .* x = 0 to 280 m/,

@@ -2,7 +2,8 @@
 import { BadInputError, sizeOf } from '@siglab/core';
 import { defaults, stableStepSeconds } from './grid.ts';
 import { patchSide } from './interpolation.ts';
-import { type ElasticModel, type ElasticSurvey, type Field, orders } from './survey.ts';
+import { components, type ElasticModel, type ElasticSurvey, type Field } from './survey.ts';
+import { orders, sourceKinds } from './survey.ts';
 
 const shown = (value: number) => Number(value.toPrecision(4));
 
@@ -10,10 +11,17 @@ function refuseUnless(holds: boolean, message: () => string): void {
   if (!holds) throw new BadInputError(message());
 }
 
+function checkChoice<Value>(name: string, value: Value, choices: readonly Value[]): void {
+  refuseUnless(
+    choices.includes(value),
+    () => `${name} is ${JSON.stringify(value)}. Use ${choices.join(', ')}.`,
+  );
+}
+
 export function checkSurvey(survey: ElasticSurvey): void {
   const { order = defaults.order, boundaryCells = defaults.boundaryCells, shots } = survey;
   const counts = {
-    rows: [survey.rows, 2],
+    rows: [survey.rows, survey.freeSurface ? patchSide : 2],
     columns: [survey.columns, 2],
     steps: [survey.steps, 1],
     'boundary cells': [boundaryCells, patchSide - 2],
@@ -32,7 +40,9 @@ export function checkSurvey(survey: ElasticSurvey): void {
       () => `${key} is ${survey[key]}. Use a number above 0.`,
     );
   }
-  refuseUnless(orders.includes(order), () => `The order is ${order}. Use ${orders.join(', ')}.`);
+  checkChoice('The order', order, orders);
+  checkChoice('sourceKind', survey.sourceKind, sourceKinds);
+  for (const component of survey.components) checkChoice('A component', component, components);
   checkPoints(survey, 'source');
   checkPoints(survey, 'receiver');
 }
@@ -61,7 +71,9 @@ function checkPoints(survey: ElasticSurvey, kind: 'source' | 'receiver'): void {
 
 export function checkModel(model: ElasticModel, survey: ElasticSurvey): void {
   const { rows, columns, spacingMetres, stepSeconds } = survey;
-  for (const [name, { shape, values }] of Object.entries<Field>({ ...model })) {
+  for (const name of ['vp', 'vs', 'density'] as const) {
+    refuseUnless(name in model, () => `The model has no ${name}. Give vp, vs and density.`);
+    const { shape, values } = model[name];
     refuseUnless(
       shape.join() === `${rows},${columns}` && values.length === rows * columns,
       () => `${name} is ${shape.join(' × ')}, and the grid is ${rows} rows × ${columns} columns.`,

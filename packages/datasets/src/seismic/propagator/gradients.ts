@@ -2,7 +2,7 @@
 import { BadInputError, zeros } from '@siglab/core';
 import { Backward, type Image, tapedFields } from './backward.ts';
 import { type Batch, Batches, bytesOf, defaultMemoryBytes } from './batches.ts';
-import { type EngineOptions, shotsAtOnce } from './batches.ts';
+import { type EngineOptions, peakOf, shotsAtOnce } from './batches.ts';
 import { type Move, movesFor, planTape } from './checkpointing.ts';
 import { Forward } from './forward.ts';
 import type { Geometry } from './geometry.ts';
@@ -131,9 +131,10 @@ export class Gradients {
     }
   }
 
-  private turn({ shots, loaded, medium }: Batch, residualOf: Residual): void {
+  private turn(batch: Batch, residualOf: Residual): void {
+    const { shots, loaded, medium } = batch;
     const { backward, batches } = this;
-    const [values] = batches.finish();
+    const [values] = batches.finish(batch);
     const [shape, each] = [backward.residuals.shape.slice(1), values.length / loaded.length];
     const residuals = new Float32Array(values.length);
     shots.forEach((shot, i) => {
@@ -141,9 +142,15 @@ export class Gradients {
         { shape, values: values.subarray(i * each, (i + 1) * each) },
         shot,
       );
-      if (residual.length === each) return residuals.set(residual, i * each);
-      throw new RangeError(
-        `Records of [${shape.join()}] were given a gradient of ${residual.length} values.`,
+      if (residual.length !== each) {
+        throw new RangeError(
+          `Records of [${shape.join()}] were given a gradient of ${residual.length} values.`,
+        );
+      }
+      residuals.set(residual, i * each);
+      if (peakOf(residuals.subarray(i * each, (i + 1) * each)) < Infinity) return;
+      throw new BadInputError(
+        `The loss's gradient for the records of shot ${shot} holds a NaN or an infinity.`,
       );
     });
     const { program } = batches;

@@ -53,6 +53,7 @@ export interface Grid {
   /** How many cells a derivative reaches to each side. */
   readonly reach: number;
   readonly freeSurface: boolean;
+  readonly isDamped: boolean;
   /** Of whole blocks. Those past the layer stay zero. */
   readonly rows: number;
   /** From one row to the next. The cells between the rows stay zero, and serve both as a margin. */
@@ -65,7 +66,7 @@ export interface Grid {
 
 export function gridOf(survey: ElasticSurvey): Grid {
   const { order = defaults.order, boundaryCells = defaults.boundaryCells } = survey;
-  const { freeSurface = defaults.freeSurface } = survey;
+  const { freeSurface = defaults.freeSurface, dampedBoundaries: isDamped = false } = survey;
   const extent = (before: number, model: number) => ({
     before,
     model,
@@ -77,7 +78,8 @@ export function gridOf(survey: ElasticSurvey): Grid {
   const pitch = Math.ceil((x.all + reach) / block.columns) * block.columns;
   const rows = Math.ceil(z.all / block.rows) * block.rows;
   const origin = reach * pitch;
-  return { z, x, order, reach, freeSurface, rows, pitch, origin, size: rows * pitch + 2 * origin };
+  const size = rows * pitch + 2 * origin;
+  return { z, x, order, reach, freeSurface, isDamped, rows, pitch, origin, size };
 }
 
 /** The share of a whole cell that lies at this place: the free surface cuts its own nodes in half. */

@@ -43,6 +43,7 @@ export interface ElasticPropagator {
     residualOf: Residual,
     shots?: readonly number[],
   ): ElasticGradient;
+  /** Frees the memory and the threads. A later call takes them again. */
   dispose(): void;
 }
 
@@ -52,7 +53,10 @@ export function elasticPropagator(
   options: GradientOptions = {},
 ): ElasticPropagator {
   const geometry = geometryOf(survey);
-  const built: { plain?: Modelling; decoupled?: Modelling; gradients?: Gradients } = {};
+  if (options.memoryBytes !== undefined && !(options.memoryBytes > 0)) {
+    throw new BadInputError(`memoryBytes is ${options.memoryBytes}. Use a number above 0.`);
+  }
+  let built: { plain?: Modelling; decoupled?: Modelling; gradients?: Gradients } = {};
   const decoupled = () => (built.decoupled ??= new Modelling(geometry, true, options));
   const chosen = (shots: readonly number[] = [...survey.shots.keys()]) =>
     numbersBelow(survey.shots.length, 'shot', shots);
@@ -77,7 +81,10 @@ export function elasticPropagator(
       built.gradients ??= new Gradients(geometry, options);
       return built.gradients.gradient(model, wavelets, residualOf, chosen(shots));
     },
-    dispose: () => Object.values(built).forEach((it) => it.dispose()),
+    dispose() {
+      Object.values(built).forEach((it) => it.dispose());
+      built = {};
+    },
   };
 }
 

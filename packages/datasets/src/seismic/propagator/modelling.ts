@@ -43,7 +43,7 @@ export class Modelling {
     let done = 0;
     for (const batch of batches.load(model, wavelets, shots)) {
       batches.program.run(forward.layout.steps, 'record');
-      batches.finish().forEach((records, part) => {
+      batches.finish(batch).forEach((records, part) => {
         results[part].values.set(records.subarray(0, batch.shots.length * each), done * each);
       });
       done += batch.shots.length;

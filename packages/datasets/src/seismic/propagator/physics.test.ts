@@ -175,3 +175,17 @@ test('water carries no S wave, and the sea floor falls quiet', () => {
     expect(norm(trace.subarray(-2000)) / norm(trace)).toBeLessThan(1e-3);
   }
 });
+
+test('a soft layer under a free surface is refused as it runs away, and damping cures it', () => {
+  const survey = {
+    ...{ ...plain, rows: 30, columns: 50, stepSeconds: 1.5e-3, steps: 6000, frequencyHz: 5 },
+    ...{ freeSurface: true, sourceKind: 'force-z', components: ['vz'] },
+    shots: [{ sources: [at(200, 10)], receivers: [at(300, 0)] }],
+  };
+  const model = modelOf(survey, (row) => (row < 5 ? [1600, 500, 1700] : [3000, 1700, 2300]));
+  const record = (dampedBoundaries) =>
+    elasticPropagator({ ...survey, dampedBoundaries }).record(model, waveletOf(survey)).values;
+  expect(() => record(false)).toThrow(/grew without bound.*set dampedBoundaries/);
+  const trace = record(true);
+  expect(norm(trace.subarray(-2000)) / norm(trace)).toBeLessThan(1e-3);
+});

@@ -21,7 +21,7 @@ export interface Surroundings {
 
 export function surroundingsOf(grid: Grid): Surroundings {
   const coefficient = () => buffer([grid.size]);
-  const profile = (axis: Axis) => buffer([2, 2, profileLength(grid, axis)]);
+  const profile = (axis: Axis) => buffer([2, 3, profileLength(grid, axis)]);
   return {
     grid,
     medium: {
@@ -148,7 +148,10 @@ export class Wavefield {
       update: (name, describe) => {
         if (!this.names.includes(name)) return;
         const increment = describe();
-        const next = this.field(name).at(shot, place).add(increment);
+        const next = (grid.isDamped ? layers : [])
+          .map((axis) => profiles[axis].at(staggers[name][axis], 2, cell[axis]))
+          .reduce((value, kept) => value.mul(kept), this.field(name).at(shot, place))
+          .add(increment);
         this.field(name).set([shot, place], next);
         observe?.(name, shot, place, increment, false);
         for (const axis of this.isAdjoint ? differentiated[name] : []) {

@@ -51,14 +51,14 @@ export const shown = (value: number) => Number(value.toPrecision(3));
 
 /** `recorded` is the sampling of the records, where they are not yet to be made. */
 export function setUp(file: SurveyFile, { monitor }: SurveyOptions, recorded?: Sampling): Setup {
-  const { source, components, order, boundaryCells, freeSurface } = file;
+  const { source, components, order, boundaryCells, dampedBoundaries, freeSurface } = file;
   const model = modelOf(file);
   const [rows, columns] = model.vp.shape;
   const survey = {
     ...(recorded ?? statedSampling(file)),
     ...{ rows, columns, spacingMetres: file.model.spacing, highestVp: rangeOf(model.vp).highest },
     ...{ shots: shotsOf(file), sourceKind: source.kind, frequencyHz: source.frequency },
-    ...{ components, order, boundaryCells, freeSurface },
+    ...{ components, order, boundaryCells, dampedBoundaries, freeSurface },
   };
   const modelling = modellingOf(survey, file.dt);
   checkModel(model, { ...survey, ...modelling });
