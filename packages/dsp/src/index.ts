@@ -3,13 +3,14 @@ export {
   detectJointly,
   filterParticles,
   type KnownFrame,
+  type KnownPath,
   processPerSurvivor,
 } from './radio/baselines.ts';
 export { receiveBlindly } from './radio/blind/receive.ts';
 export type { Capture } from './radio/capture/overview.ts';
 export { Detuner, Rebuilder } from './radio/capture/rebuild.ts';
 export { type Knowledge, type Survey, survey } from './radio/capture/survey.ts';
-export { asComplex, joined, tuned, type Tuning } from './radio/capture/tuner.ts';
+export { asComplex, flawless, joined, tuned, type Tuning } from './radio/capture/tuner.ts';
 export {
   bitErrorRate,
   constellations,

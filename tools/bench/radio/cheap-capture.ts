@@ -1,10 +1,13 @@
-/** Two QPSK carriers as a cheap receiver records them, and a check of what is separated from that. */
+/**
+ * Two QPSK carriers as a cheap receiver records them, and a check of what is separated from that.
+ */
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Random } from '@siglab/core';
 import {
   constellations,
   decide,
+  flawless,
   joined,
   modulate,
   pulseReach,
@@ -50,7 +53,7 @@ export function writeCheapCapture(
   );
   const deviation =
     Math.hypot(...channels.map((it) => it.amplitude)) * 10 ** (-snrDb / 20) * Math.SQRT1_2;
-  const tuning = { offset: [0, 0], image: [0, 0], centre: 0, step: ownSamples / samplesPerSymbol };
+  const tuning = { ...flawless, centre: 0, step: ownSamples / samplesPerSymbol };
   const drops: Truth['drops'] = [];
   let [made, written] = [0, 0];
   writeFileSync(path, '');
@@ -98,8 +101,8 @@ function* mixtureOf(sent: Int32Array[], chunks: number): Generator<Float32Array>
 }
 
 /**
- * Source 1 is held against the first that was sent throughout, so a swap would make three symbols in
- * four wrong. Only each stretch's turn is settled by the truth: its place comes from the report.
+ * Source 1 is held against the first that was sent throughout, so a swap would make three symbols
+ * in four wrong. Only each stretch's turn is settled by the truth: its place comes from the report.
  */
 export function scoreSeparation(
   { sources }: RadioSeparation,

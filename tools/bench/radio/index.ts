@@ -1,4 +1,6 @@
-/** `separate radio` on a cheap receiver's capture: its speed, its memory, and that it stays right. */
+/**
+ * `separate radio` on a cheap receiver's capture: its speed, its memory, and that it stays right.
+ */
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,14 +1,8 @@
 import type { Random } from '@siglab/core';
-import { type Channel, constellations, type Link, modulate, pulseReach } from '@siglab/dsp';
+import { type Channel, constellations, type KnownPath, modulate, pulseReach } from '@siglab/dsp';
 import type { RadioSignal } from './signal.ts';
 
-/** All that happens to one source in one frame. */
-export interface RadioPath extends Link {
-  /** A second path of the same symbols. Its delay counts from the same instant, and may pass 1. */
-  readonly echo?: Channel;
-  /** What phase noise adds to the carrier's phase: [samples]. */
-  readonly phaseWalkRadians?: Float32Array;
-}
+export type RadioPath = KnownPath;
 
 const fixedChannels = [
   { delaySymbols: 0, phaseRadians: 0, offsetCyclesPerSymbol: 0 },

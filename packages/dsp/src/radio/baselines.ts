@@ -92,14 +92,16 @@ export function processPerSurvivor(known: KnownFrame, stateBits: number): Recept
   return trackAndDetect(known, trellis(stateBits));
 }
 
-/** A Rao-Blackwellised particle filter: symbols are drawn, and each particle's channel is inferred. */
+/**
+ * A Rao-Blackwellised particle filter: symbols are drawn, and each particle's channel is inferred.
+ */
 export function filterParticles(known: KnownFrame, count: number, random: Random): Reception[] {
   return trackAndDetect(known, particles(count, random));
 }
 
 /**
- * One pass from the true channel. Frequency offsets and phase noise are left to the trackers, which are
- * told only how large those are.
+ * One pass from the true channel. Frequency offsets and phase noise are left to the trackers, which
+ * are told only how large those are.
  */
 function trackAndDetect(known: KnownFrame, selection: Selection): Reception[] {
   const links = known.links.map(({ phaseWalkRadians: _, channel, ...link }) => ({

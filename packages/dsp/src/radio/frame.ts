@@ -38,7 +38,10 @@ export class Frame {
     return noisePower * passedNoise(this.step);
   }
 
-  /** The noise in the receiver's samples, by the mixture's spectrum beyond a bandwidth in symbol rates. */
+  /**
+   * The noise in the receiver's samples, by the mixture's spectrum beyond a bandwidth in symbol
+   * rates.
+   */
   noiseBeyond(bandwidth: number): number {
     const bins = 128;
     const edge = Math.min(Math.ceil((bins * bandwidth) / (4 * this.step)) + 2, bins / 2 - 2);

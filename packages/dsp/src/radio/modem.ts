@@ -73,7 +73,12 @@ function radiansPerSample({ channel, samplesPerSymbol }: Link): number {
 }
 
 /** Multiplies sample n by gain · exp(j(start + n · step)), in place. */
-function turn(signal: Float32Array, gain: number, startRadians: number, stepRadians: number) {
+export function turn(
+  signal: Float32Array | Float64Array,
+  gain: number,
+  startRadians: number,
+  stepRadians: number,
+) {
   const stepCos = Math.cos(stepRadians);
   const stepSin = Math.sin(stepRadians);
   let cos = gain * Math.cos(startRadians);

@@ -3,7 +3,9 @@ import { windowedSinc, withUnitSum } from './fir.ts';
 export interface Resampling {
   readonly fromHz: number;
   readonly toHz: number;
-  /** The share of the lower rate's band that passes unchanged and free of aliases: 0.8 by default. */
+  /**
+   * The share of the lower rate's band that passes unchanged and free of aliases: 0.8 by default.
+   */
   readonly passband?: number;
   /** Whether I and Q alternate in the stream. */
   readonly complex?: boolean;
@@ -19,7 +21,10 @@ export class Resampler {
   private readonly reach: number;
   /** Numbers in a sample. */
   private readonly parts: number;
-  /** The filter, delayed by each fraction of a sample from 0 to 1. Others are interpolated, or for a complex stream rounded. */
+  /**
+   * The filter, delayed by each fraction of a sample from 0 to 1. Others are interpolated, or for a
+   * complex stream rounded.
+   */
   private readonly phases: Float64Array[];
   private held: Float32Array = new Float32Array(0);
   /** The place of `held[0]` in the input. */

@@ -122,6 +122,18 @@ test('a source keeps its stream and its turn while the other comes and goes', as
   expect(result.outputs.join()).not.toMatch('sigmf');
 });
 
+test('two sources that stop together are not followed into the silence', async () => {
+  const { sources, noise } = generated({ delayGapSymbols: 0.03, amplitudes: [1, 0.9] }, 1200);
+  const isOn = (at) => at >= 16 * 400 && at < 16 * 600;
+  const paths = saved(
+    'burst.cf32',
+    noise.map((it, at) => it + (isOn(at) ? sources[0][at] + sources[1][at] : 0)),
+  );
+  const { blocks } = await separateRadio({ ...paths, sps: 8, modulations: 'QPSK' });
+  expect(blocks.map(({ state }) => state)).toEqual(['noise', 'locked', 'noise']);
+  expect(Math.abs(blocks[1].samples / 8 - 200)).toBeLessThan(12);
+});
+
 describe('what is not two carriers', () => {
   const { sources, noise } = generated({ modulations: ['16QAM', 'QPSK'] });
 

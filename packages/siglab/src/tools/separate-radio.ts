@@ -39,7 +39,10 @@ export interface SeparateRadioOptions
   rate?: number;
   /** The path of a model from `siglab run radio`, which then does the separating. */
   model?: string;
-  /** Whether to write `source-1` and `source-2`, which take 8 bytes a sample each. They are by default. */
+  /**
+   * Whether to write `source-1` and `source-2`, which take 8 bytes a sample each. They are by
+   * default.
+   */
   waveforms?: boolean;
   force?: boolean;
   /** Is told, as it goes, what share of the capture is done. */
@@ -68,7 +71,10 @@ export interface Job {
   pause(share: number): Promise<void>;
 }
 
-/** Separates two carriers on one frequency into waveforms, symbols and bits, in a fixed amount of memory. */
+/**
+ * Separates two carriers on one frequency into waveforms, symbols and bits, in a fixed amount of
+ * memory.
+ */
 export async function separateRadio(options: SeparateRadioOptions): Promise<RadioSeparation> {
   const { file, out, force } = options;
   const signal = openCapture(file, { sampleType: options.type, sampleRateHz: options.rate });

@@ -40,8 +40,9 @@ const sameLength = 0.01;
 const secondSourceCost = 0.04;
 
 /**
- * Finds the sources in a few hundred symbols, with nothing known of the channel. It stops at a fit that
- * leaves only noise, or that it keeps finding, or after so many rounds. `hints` are tried first.
+ * Finds the sources in a few hundred symbols, with nothing known of the channel. It stops at a fit
+ * that leaves only noise, or that it keeps finding, or after so many rounds. `hints` are tried
+ * first.
  */
 export function acquire(
   signal: Baseband,
@@ -58,7 +59,8 @@ export function acquire(
   // No receiver can lock beyond the channel's capacity, so a few rounds are as good as many.
   const last = (pairs.some(isFeasible) ? rounds : Math.min(rounds, 4)) - 1;
 
-  // One carrier can be split exactly into two, so it has to be ruled out before any pair is believed.
+  // One carrier can be split exactly into two, so it has to be ruled out before any pair is
+  // believed.
   if (count === undefined) search.peel(0, isFeasible);
   if (hints.length > 0 && !search.isOver(0))
     search.weigh(search.trials.among(hints, 0, { offsets: true }));
@@ -73,7 +75,10 @@ export function acquire(
   return search.best;
 }
 
-/** A dense constellation can pass for a sparse one by using a few of its points, and so hide its flaws. */
+/**
+ * A dense constellation can pass for a sparse one by using a few of its points, and so hide its
+ * flaws.
+ */
 function usesItsPoints(source: Source): boolean {
   const bits = bitsOf([source]);
   const least = Math.min(0.82 * bits, Math.log2(source.symbols.length) - 2);
@@ -123,7 +128,9 @@ class Search {
     return round > 3 && (this.expectation.count === 1 || best.fit.noisePower < 0.06 * this.power);
   }
 
-  /** Keeps a fit if it is the best so far, and then sees whether other modulations suit it better. */
+  /**
+   * Keeps a fit if it is the best so far, and then sees whether other modulations suit it better.
+   */
   weigh(fit: Fit | undefined): void {
     if (!fit || (fit.sources.length < 2 && this.expectation.count === 2)) return;
     const found = this.judged(simplest(this.signal, fit, this.expectation));
@@ -179,7 +186,9 @@ class Search {
     }
   }
 
-  /** Seeks one source alone, which succeeds if any other is far weaker, and then one in the rest. */
+  /**
+   * Seeks one source alone, which succeeds if any other is far weaker, and then one in the rest.
+   */
   peel(round: number, isFeasible: (alone: Modulation[]) => boolean): void {
     const { signal, expectation } = this;
     const given = expectation.modulations;

@@ -40,13 +40,16 @@ export interface Rules extends Manner {
 }
 
 const probeSymbols = 48;
-/** In nats of evidence: a probe that beats the bar by this has won, and one this low has not locked. */
+/**
+ * In nats of evidence: a probe that beats the bar by this has won, and one this low has not locked.
+ */
 const [convincing, hopeless] = [15, -25];
 
 /**
  * Searches a few dozen symbols from each entrant, while every survivor learns its own channel. The
- * winner is grown over the whole signal, if it shows promise. Many narrow searches at different places
- * lock sooner than a few wide ones, since a search from nothing mostly needs a lucky first few symbols.
+ * winner is grown over the whole signal, if it shows promise. Many narrow searches at different
+ * places lock sooner than a few wide ones, since a search from nothing mostly needs a lucky first
+ * few symbols.
  */
 export function contest(signal: Baseband, entrants: Entrant[], rules: Rules): Fit | undefined {
   const whole = spanOf(signal);

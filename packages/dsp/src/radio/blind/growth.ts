@@ -26,7 +26,9 @@ export interface Care {
   readonly wander?: Wander;
 }
 
-/** A search ends with nothing to look ahead to, so the next one takes up this many symbols again. */
+/**
+ * A search ends with nothing to look ahead to, so the next one takes up this many symbols again.
+ */
 export const overlapSymbols = 12;
 
 /** A beam that loses next to nothing once the channel is known. */
@@ -48,14 +50,16 @@ function trackingDoubt(source: Source, noisePower: number, least = still): Doubt
   };
 }
 
-/** Carries the sources on through a span, from their symbols before it. */
+/**
+ * Carries the sources on through a span, from their symbols before it, with the search's evidence.
+ */
 export function track(
   signal: Baseband,
   { sources, noisePower }: Pick<Fit, 'sources' | 'noisePower'>,
   span: Span,
   { width, wander }: Care,
   direction = detect,
-): Fit {
+): Fit & { evidence: number } {
   const trimming = toleranceOf(bitsOf(sources)) / 20;
   const found = direction(signal, sources, {
     span,
@@ -65,7 +69,7 @@ export function track(
     selection: beam(width, { margin: 13 }),
     doubts: sources.map((source) => trackingDoubt(source, noisePower, wander)),
   });
-  return fitOf(signal, found.sources);
+  return { ...fitOf(signal, found.sources), evidence: found.evidence };
 }
 
 /** Takes in a wider span. All but the end of what was known is sought again, from the far side. */
@@ -77,8 +81,9 @@ export function grow(signal: Baseband, fit: Fit, { from, to }: Span, care: Care)
 }
 
 /**
- * Hard decisions and a free channel can prop each other up in a wrong answer. So if plain pulses and
- * steady carriers at the nominal rates come close to a fit, they are given the chance to beat it.
+ * Hard decisions and a free channel can prop each other up in a wrong answer. So if plain pulses
+ * and steady carriers at the nominal rates come close to a fit, they are given the chance to beat
+ * it.
  */
 export function simplest(signal: Baseband, fit: Fit, { periods, rollOff }: Outline): Fit {
   const plain = fit.sources.map((source) => {
@@ -97,7 +102,9 @@ export function simplest(signal: Baseband, fit: Fit, { periods, rollOff }: Outli
   return descriptionLength(rival) < descriptionLength(fit) + 0.005 ? rival : fit;
 }
 
-/** Alternates fitting with detection of the whole signal, each way in turn, until little is gained. */
+/**
+ * Alternates fitting with detection of the whole signal, each way in turn, until little is gained.
+ */
 export function polish(signal: Baseband, first: Fit, isSteady = false): Fit {
   const refined = (fit: Fit) => refit(signal, isSteady ? fit : remeasure(signal, fit), isSteady);
   let fit = refined(first);

@@ -8,8 +8,8 @@ const timesEach = 6;
 const explainedShare = 0.45;
 
 /**
- * Whether the weaker of two sources is only the stronger one's shadow: a copy, an echo, or what phase
- * noise or an amplifier makes of it. Its symbols then follow from the stronger one's. So do
+ * Whether the weaker of two sources is only the stronger one's shadow: a copy, an echo, or what
+ * phase noise or an amplifier makes of it. Its symbols then follow from the stronger one's. So do
  * those of two halves into which one carrier has been split.
  */
 export function isShadowed(sources: readonly Source[]): boolean {

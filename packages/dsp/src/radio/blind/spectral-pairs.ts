@@ -1,7 +1,8 @@
 /**
- * A pulse with excess bandwidth sends each frequency near its edge twice, one symbol rate apart, and
- * the phase between the two copies is the source's delay. Taking the symbols for Gaussian, these pairs
- * give a likelihood of delays, powers and carriers that is vague but costs almost nothing.
+ * A pulse with excess bandwidth sends each frequency near its edge twice, one symbol rate apart,
+ * and the phase between the two copies is the source's delay. Taking the symbols for Gaussian,
+ * these pairs give a likelihood of delays, powers and carriers that is vague but costs almost
+ * nothing.
  */
 import { fft, powerOfTwoFrom } from '../../spectra/fft.ts';
 import { type Baseband, shiftFrequency } from '../model/baseband.ts';

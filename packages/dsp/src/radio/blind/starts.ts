@@ -40,8 +40,9 @@ const offsetStep = 0.02;
 const leakage = 0.002;
 
 /**
- * Weighs guesses at one source or two, whose carriers are together unless they `areOffset`. The result lists them without end, the likeliest first. Each that
- * is passed over makes those within reach of it less likely, by `certainty` nats at most.
+ * Weighs guesses at one source or two, whose carriers are together unless they `areOffset`. The
+ * result lists them without end, the likeliest first. Each that is passed over makes those within
+ * reach of it less likely, by `certainty` nats at most.
  */
 export function startsFor(
   signal: Baseband,
@@ -150,7 +151,9 @@ function likelySpectra(
   return fitted.sort((a, b) => a.cost - b.cost).filter(({ gap }, rank) => gap === 0 || rank < 60);
 }
 
-/** A pattern search for the centre and the roll-off, in which a centre off zero costs `offCentre`. */
+/**
+ * A pattern search for the centre and the roll-off, in which a centre off zero costs `offCentre`.
+ */
 function bestShape(
   costOf: (centre: number, rollOff: number) => number,
   outline: Outline,

@@ -9,8 +9,8 @@ import { contest, type Manner } from './contest.ts';
 import { type Outline, type Start, startsFor } from './starts.ts';
 
 /**
- * Each doubt that a search entertains makes it less likely to lock, so the rounds take them in turn.
- * `echo` is sought in some rounds only if the signal's correlation hints at one.
+ * Each doubt that a search entertains makes it less likely to lock, so the rounds take them in
+ * turn. `echo` is sought in some rounds only if the signal's correlation hints at one.
  */
 type Turn = Pick<Manner, 'offsets' | 'drift'> & { echo?: boolean | 'if hinted' };
 const opening: Turn[] = [
@@ -73,8 +73,9 @@ export class Trials {
   }
 
   /**
-   * The spectrum shows the sources' mean echo but not how theirs differ, so a difference is drawn. A
-   * guess rests on the band's edges, where an echo e takes Re e from the amplitude, so that is put back.
+   * The spectrum shows the sources' mean echo but not how theirs differ, so a difference is drawn.
+   * A guess rests on the band's edges, where an echo e takes Re e from the amplitude, so that is
+   * put back.
    */
   private withEchoes(sources: Source[]): Source[] {
     const difference = [0, 1].map(() => 0.18 * this.random.normal());
@@ -127,7 +128,9 @@ function sourcesAt(start: Start, modulations: readonly Modulation[]): Source[] {
   );
 }
 
-/** A Nyquist pulse has no correlation at a lag of one symbol, so what is there is the echoes' mean. */
+/**
+ * A Nyquist pulse has no correlation at a lag of one symbol, so what is there is the echoes' mean.
+ */
 function correlationAt({ values }: Baseband, lag: number): number[] {
   const [power] = lagProduct(values, values, 0);
   return lagProduct(values, values, lag).map((part) => part / power);

@@ -26,7 +26,9 @@ export function withoutLines(spectrum: Float64Array): Float64Array {
   });
 }
 
-/** The box that best matches a power spectrum, which is in the transform's order and wraps round. */
+/**
+ * The box that best matches a power spectrum, which is in the transform's order and wraps round.
+ */
 export function strongestBand(spectrum: Float64Array, { widths, centres }: BandLimits): Band {
   const bins = spectrum.length;
   const sums = new Float64Array(3 * bins + 1);

@@ -75,8 +75,8 @@ function addMoments(sums: Moments, values: Float32Array): void {
 const significant = 3.5;
 
 /**
- * A signal has no mean, and its square has none either, so what there is comes from the receiver. BPSK
- * at exactly zero frequency is the exception, so there the image is left alone.
+ * A signal has no mean, and its square has none either, so what there is comes from the receiver.
+ * BPSK at exactly zero frequency is the exception, so there the image is left alone.
  */
 export function flawsIn(
   { sums, spectrum }: Overview,

@@ -6,8 +6,8 @@ import type { Band } from './band.ts';
 const certainty = 6;
 
 /**
- * The symbol rates between two limits that show as lines in a signal's power, the strongest first and
- * two at most. Only the edges of a band carry them, so the band is flattened first.
+ * The symbol rates between two limits that show as lines in a signal's power, the strongest first
+ * and two at most. Only the edges of a band carry them, so the band is flattened first.
  */
 export function symbolRates(
   values: Float64Array,

@@ -6,7 +6,9 @@ import { resamplerFor, type Tuning } from './tuner.ts';
 /** So many of the capture's samples are made at a time. */
 const blockSamples = 2 ** 16;
 
-/** Undoes a tuning: writes a receiver's samples at the capture's rate and frequency, to its length. */
+/**
+ * Undoes a tuning: writes a receiver's samples at the capture's rate and frequency, to its length.
+ */
 export class Detuner {
   private readonly resampler: Resampler;
   /** The receiver's samples in one block. */

@@ -30,8 +30,8 @@ const rateTolerance = 0.012;
 const [oversampling, lookSymbols] = [4, 8192];
 
 /**
- * Finds the carriers in two looks: at the whole capture, and closely at where they are loudest. There is
- * no result if no band stands out from the noise.
+ * Finds the carriers in two looks: at the whole capture, and closely at where they are loudest.
+ * There is no result if no band stands out from the noise.
  */
 export function survey(capture: Capture, knowledge: Knowledge): Survey | undefined {
   const { symbolRates: given, carrier, modulations } = knowledge;

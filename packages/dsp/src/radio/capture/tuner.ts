@@ -4,7 +4,9 @@ import { shiftFrequency } from '../model/baseband.ts';
 /** The share of a receiver's band that reaches it unchanged. */
 const passband = 0.75;
 
-/** The share of a capture's white noise that reaches a receiver with one sample for every `step`. */
+/**
+ * The share of a capture's white noise that reaches a receiver with one sample for every `step`.
+ */
 export const passedNoise = (step: number) => (step === 1 ? 1 : 0.945 / Math.max(step, 1));
 
 /** Changes the rate of a complex stream, [samples, 2], to one sample for every `step`. */
@@ -25,7 +27,10 @@ export function joined<Values extends Float64Array | Float32Array | Uint8Array>(
   return values;
 }
 
-/** Real samples with zeros for Q. They are doubled, since only the positive frequencies will be kept. */
+/**
+ * Real samples with zeros for Q. They are doubled, since only the positive frequencies will be
+ * kept.
+ */
 export function asComplex(real: Float32Array): Float32Array {
   const values = new Float32Array(2 * real.length);
   for (let n = 0; n < real.length; n++) values[2 * n] = 2 * real[n];
@@ -47,7 +52,9 @@ export interface Tuning extends Flaws {
   readonly step: number;
 }
 
-/** A capture as a receiver takes it: mended, moved to zero and resampled. Blocks are [samples, 2]. */
+/**
+ * A capture as a receiver takes it: mended, moved to zero and resampled. Blocks are [samples, 2].
+ */
 export function* tuned(blocks: Iterable<Float32Array>, tuning: Tuning): Generator<Float32Array> {
   const resampler = resamplerFor(tuning.step);
   let cycles = 0;

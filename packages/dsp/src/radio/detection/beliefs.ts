@@ -13,13 +13,17 @@ export interface Doubt {
   readonly phases: number;
 }
 
-/** An error of more than so many variances is a click or a wrong symbol, and must not kick the channel. */
+/**
+ * An error of more than so many variances is a click or a wrong symbol, and must not kick the
+ * channel.
+ */
 const outlier = 12;
 
 /**
  * Per-survivor processing: each path has its own Kalman filter of the channel, which takes that
- * path's symbols for true. The complex states are both gains, then both echoes if they are in doubt,
- * then both gains' rates of change. A rate is at once handed to a rotor, which turns later symbols.
+ * path's symbols for true. The complex states are both gains, then both echoes if they are in
+ * doubt, then both gains' rates of change. A rate is at once handed to a rotor, which turns later
+ * symbols.
  */
 export class Beliefs {
   /** How many states multiply something in an observation. */
@@ -90,8 +94,8 @@ export class Beliefs {
   }
 
   /**
-   * Gives a child its parent's beliefs, corrected by one observation. `step` holds what the new symbol
-   * adds to its source's regressor (complex), the error (complex), and `predictiveVariance`.
+   * Gives a child its parent's beliefs, corrected by one observation. `step` holds what the new
+   * symbol adds to its source's regressor (complex), the error (complex), and `predictiveVariance`.
    */
   inherit(child: number, parent: number, source: number, step: Float64Array): void {
     const { records, next, leverage, column, size, stride, means, covariance } = this;

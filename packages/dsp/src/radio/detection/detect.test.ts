@@ -45,7 +45,8 @@ const wrongIn = (found, sent) =>
 test('a beam wide enough finds what trying every sequence finds', () => {
   fc.assert(
     fc.property(fc.nat(), (seed) => {
-      // Symbols 12 to 16 of each source are the last that touch these samples, and the rest are known.
+      // Symbols 12 to 16 of each source are the last that touch these samples, and the rest are
+      // known.
       const { signal, sources } = mixture(seed, ['BPSK', 'BPSK'], 17, 1.5);
       const withBits = (bits) =>
         sources.map((source, at) => ({

@@ -22,7 +22,10 @@ export interface Detection extends SearchPlan {
   readonly anchored?: boolean;
   /** Takes the sources' symbols in the span for a first answer, which it can only improve. */
   readonly guided?: boolean;
-  /** The share of each pulse's energy that may be cut off its tails. The work goes as the length squared. */
+  /**
+   * The share of each pulse's energy that may be cut off its tails. The work goes as the length
+   * squared.
+   */
   readonly trimming?: number;
 }
 

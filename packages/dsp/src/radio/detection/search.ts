@@ -33,9 +33,9 @@ const tree = {
 };
 
 /**
- * Seeks the symbols that minimise ‖w − La‖² − ‖a‖², one step at a time. A `guide`, which is a symbol
- * for each step, is never dropped, so the result is nowhere worse than it. `evidence` is the log of
- * how much likelier the samples are under the result than under Gaussian symbols.
+ * Seeks the symbols that minimise ‖w − La‖² − ‖a‖², one step at a time. A `guide`, which is a
+ * symbol for each step, is never dropped, so the result is nowhere worse than it. `evidence` is the
+ * log of how much likelier the samples are under the result than under Gaussian symbols.
  */
 export function search(
   system: Whitened,
@@ -125,7 +125,10 @@ class Survivors {
     }
   }
 
-  /** Offers each survivor each symbol, and lists the paths that may be worth keeping. Gives the least cost. */
+  /**
+   * Offers each survivor each symbol, and lists the paths that may be worth keeping. Gives the
+   * least cost.
+   */
   extend(step: number, guideSymbol: number): number {
     const { system, candidates, beliefs, regressors, errors, current } = this;
     const { records, regressorCount } = beliefs;

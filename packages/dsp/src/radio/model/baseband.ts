@@ -1,6 +1,7 @@
 import { getOrMake } from '@siglab/core';
 import { fft } from '../../spectra/fft.ts';
 import { hann } from '../../spectra/windows.ts';
+import { turn } from '../modem.ts';
 
 /** A stretch of complex samples, about two a symbol. All times in a receiver count these. */
 export interface Baseband {
@@ -86,16 +87,5 @@ export function powerSpectrum(values: Float32Array | Float64Array, bins: number)
 
 /** Multiplies sample n by exp(j 2π (start + n · step)), in place. Both are in cycles. */
 export function shiftFrequency(values: Float32Array | Float64Array, step: number, start = 0): void {
-  const [stepCos, stepSin] = [Math.cos(2 * Math.PI * step), Math.sin(2 * Math.PI * step)];
-  let cos = Math.cos(2 * Math.PI * start);
-  let sin = Math.sin(2 * Math.PI * start);
-  for (let at = 0; at < values.length; at += 2) {
-    const i = values[at];
-    const q = values[at + 1];
-    values[at] = i * cos - q * sin;
-    values[at + 1] = i * sin + q * cos;
-    const nextCos = cos * stepCos - sin * stepSin;
-    sin = cos * stepSin + sin * stepCos;
-    cos = nextCos;
-  }
+  turn(values, 1, 2 * Math.PI * start, 2 * Math.PI * step);
 }

@@ -1,7 +1,8 @@
 /**
- * A frame's few symbols measure a response's 42 numbers too noisily to use as they are. So the response
- * is the plain pulse, plus those echoes and single taps that stand clear of the noise: a matching
- * pursuit. A clean channel then costs nothing, and a long capture earns all the detail that it shows.
+ * A frame's few symbols measure a response's 42 numbers too noisily to use as they are. So the
+ * response is the plain pulse, plus those echoes and single taps that stand clear of the noise: a
+ * matching pursuit. A clean channel then costs nothing, and a long capture earns all the detail
+ * that it shows.
  */
 import { getOrMake } from '@siglab/core';
 import {
@@ -17,7 +18,9 @@ import {
 const shapeCost = 6;
 const mostShapes = 40;
 
-/** The response, and the changes of time (in symbols), phase and level that it leaves to the tracks. */
+/**
+ * The response, and the changes of time (in symbols), phase and level that it leaves to the tracks.
+ */
 export function denoised(measured: NonNullable<Response['measured']>, formerRollOff: number) {
   const { precision } = measured;
   const taps = measured.taps.slice();

@@ -1,5 +1,5 @@
 import { constellations } from '../constellation.ts';
-import { type Baseband, meanPower, powerSpectrum, type Span, spanOf, within } from './baseband.ts';
+import { type Baseband, meanPower, powerSpectrum, type Span, within } from './baseband.ts';
 import {
   addWaveform,
   bitsOf,
@@ -97,7 +97,9 @@ export function softPoints({ sources, matches }: Fit, which: number): Float32Arr
 /** The nats that it takes to name a source's symbols, for each sample. */
 const symbolRate = (source: Source) => (bitsOf([source]) * Math.LN2) / periodOf(source);
 
-/** The nats a sample that it takes to describe the signal by this fit. The least is the likeliest. */
+/**
+ * The nats a sample that it takes to describe the signal by this fit. The least is the likeliest.
+ */
 export function descriptionLength(fit: Fit): number {
   const samples = fit.residual.values.length / 2;
   return fit.sources.reduce(
@@ -109,7 +111,8 @@ export function descriptionLength(fit: Fit): number {
 /**
  * The nats a symbol by which the sources explain the signal better than Gaussian noise of any
  * spectrum does: the least over each source alone and all together. Any symbols can be fitted to
- * noise, but only real ones save more than it costs to name them, so this is positive in lock alone.
+ * noise, but only real ones save more than it costs to name them, so this is positive in lock
+ * alone.
  */
 export function evidenceOf(fit: Fit): number {
   const { sources, residual, noisePower } = fit;

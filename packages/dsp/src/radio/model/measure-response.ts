@@ -7,8 +7,8 @@ import { amplitudeOf, periodOf, undecided, type Source } from './source.ts';
 import { meanSlope, shifted } from './track.ts';
 
 /**
- * Measures each source's response from the residual, with the symbols held. Earlier measurements keep
- * `memory` times their weight, so zero suits samples that have been measured before.
+ * Measures each source's response from the residual, with the symbols held. Earlier measurements
+ * keep `memory` times their weight, so zero suits samples that have been measured before.
  */
 export function remeasure(signal: Baseband, fit: Fit, memory = 0): Fit {
   const sources = fit.sources.map((source): Source => {

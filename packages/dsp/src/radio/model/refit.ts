@@ -20,8 +20,8 @@ const timeWanders: Wander[] = [still, { value: 2e-5, slope: 1e-10 }];
 
 /**
  * One Gauss-Newton step on every source's time, phase and level, with the symbols held. Different
- * symbols' errors are all but independent, so each gives its own reading, and a smoother joins them.
- * If the sources are steady, nothing drifts and the symbol rates are all but fixed.
+ * symbols' errors are all but independent, so each gives its own reading, and a smoother joins
+ * them. If the sources are steady, nothing drifts and the symbol rates are all but fixed.
  */
 export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
   const { sources, complexity } = retracked(fit, isSteady);
@@ -30,7 +30,8 @@ export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
 
 /** The same, but the residual stays that of the former tracks, which is quicker. */
 export function retracked(fit: Fit, isSteady = false): Fit {
-  // The share by which a symbol rate may be out. A dense mixture cannot have locked if it is far out.
+  // The share by which a symbol rate may be out. A dense mixture cannot have locked if it is far
+  // out.
   const clockDoubt = isSteady ? 2e-5 : 0.2 * toleranceOf(bitsOf(fit.sources));
   const allowed = (wanders: Wander[]) => (isSteady ? [still] : wanders);
   let complexity = 0;

@@ -5,7 +5,9 @@ import { rootRaisedCosine } from '../pulse.ts';
 /** A tabulated function has this many points in each unit of time, and is linear between them. */
 export const tableDensity = 32;
 
-/** A measured response has a complex tap every half symbol, this many on either side of its peak. */
+/**
+ * A measured response has a complex tap every half symbol, this many on either side of its peak.
+ */
 export const tapReach = 10;
 export const tapCount = 2 * tapReach + 1;
 
@@ -37,7 +39,10 @@ export function plainResponse(exactRollOff: number): Response {
   });
 }
 
-/** The fewest whole symbols from its peak beyond which a response has at most this share of its energy. */
+/**
+ * The fewest whole symbols from its peak beyond which a response has at most this share of its
+ * energy.
+ */
 export function reachFor({ reach, table }: Response, share: number): number {
   let [kept, lost] = [reach, 0];
   for (; kept > 2; kept--) {

@@ -115,7 +115,10 @@ export interface Columns {
 /** Columns are large and short-lived, so a few blocks of memory are used again and again. */
 const slots: Float32Array[] = [];
 
-/** The result lasts until the next call for its `slot`. The response is cut off `span` symbols from its peak. */
+/**
+ * The result lasts until the next call for its `slot`. The response is cut off `span` symbols from
+ * its peak.
+ */
 export function columnsOf(source: Source, slot: number, span = source.response.reach): Columns {
   const { reach, table } = source.response;
   const period = periodOf(source);

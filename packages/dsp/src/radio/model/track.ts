@@ -62,8 +62,8 @@ export interface Readings {
 const restlessnessCost = 1.5;
 
 /**
- * The Kalman smoother of a value and its slope, under the likeliest of some wanders. `complexity` is
- * the number of nats that the track's freedom is worth.
+ * The Kalman smoother of a value and its slope, under the likeliest of some wanders. `complexity`
+ * is the number of nats that the track's freedom is worth.
  */
 export function smoothed(
   track: Track,

@@ -1,5 +1,5 @@
 import { lockedWidth, overlapSymbols, track } from '../blind/growth.ts';
-import { type Baseband, meanPower, type Span, spanOf } from '../model/baseband.ts';
+import { type Baseband, type Span, spanOf } from '../model/baseband.ts';
 import {
   descriptionLength,
   edgeSymbols,
@@ -13,7 +13,6 @@ import { remeasure } from '../model/measure-response.ts';
 import { refit, retracked } from '../model/refit.ts';
 import {
   addWaveform,
-  amplitudeOf,
   bitsOf,
   indexAt,
   isRestless,
@@ -25,6 +24,7 @@ import {
   type Source,
   toleranceOf,
 } from '../model/source.ts';
+import { heldUntil, silenceAfter, typicalNoise } from './lock-loss.ts';
 
 /** One source's final answer over a span. */
 export interface Part {
@@ -57,6 +57,17 @@ const briefSymbols = 16;
 const isDue = (block: number) => block < 3 || block % 8 === 0;
 const responseMemory = 0.8;
 
+/**
+ * `effort` multiplies the beam and the noise. The least wander is a share of the mixture's
+ * tolerance.
+ */
+const trackers = {
+  cheap: { effort: 1, value: 0.002, slope: 2e-6 },
+  careful: { effort: 2, value: 0.1, slope: 0.02 },
+  loose: { effort: 4, value: 0.3, slope: 0.15 },
+};
+type Tracker = typeof trackers.cheap;
+
 /** Follows a lock from a time within it, block by block, until it is lost or the samples end. */
 export function* follow(samples: Samples, lock: Fit, start: number): Generator<Piece> {
   const period = longestPeriod(lock.sources);
@@ -86,7 +97,9 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
   }
 }
 
-/** Where a pair has lost its lock, one of them may only have stopped. Tries each without the other. */
+/**
+ * Where a pair has lost its lock, one of them may only have stopped. Tries each without the other.
+ */
 function lastOneSending(signal: Baseband, last: Fit, span: Span) {
   if (last.sources.length < 2) return undefined;
   const found = [0, 1].flatMap((at) => {
@@ -102,18 +115,21 @@ function lastOneSending(signal: Baseband, last: Fit, span: Span) {
   return likeliest(found);
 }
 
-/** The lock carried on as far into a span as it holds: cheaply if that goes well, or else with care. */
+/**
+ * The lock carried on as far into a span as it holds: cheaply if that goes well, or else with care.
+ */
 function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
   const period = longestPeriod(last.sources);
   const tolerance = toleranceOf(bitsOf(last.sources));
-  const attempt = (effort: number, value: number, slope: number) => {
+  const silence = silenceAfter(signal, span.from, last.sources);
+  const attempt = ({ effort, value, slope }: Tracker) => {
     const wander = { value: value * tolerance, slope: slope * tolerance };
     const care = { width: effort * lockedWidth(last.sources), wander };
     const tracked = track(signal, { ...last, noisePower: effort * last.noisePower }, span, care);
     // A fast wander leaves much in the residual until it has been smoothed.
     const judged =
       effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
-    const held = heldUntil(judged, span.from, last.noisePower);
+    const held = Math.min(heldUntil(judged, span.from, last.noisePower), silence);
     const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
     if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return undefined;
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
@@ -122,9 +138,11 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
     const fit = isCalm
       ? retracked(tracked)
       : refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
-    return isClean(fit) || evidenceOf(fit) > 0 ? { fit, end } : undefined;
+    // A dense mixture fits anything fairly well, so a residual that has grown needs better proof.
+    const isSuspect = fit.noisePower > 1.5 * last.noisePower && tracked.evidence < 0;
+    return isClean(fit) || (!isSuspect && evidenceOf(fit) > 0) ? { fit, end } : undefined;
   };
-  const cheap = attempt(1, 0.002, 2e-6);
+  const cheap = attempt(trackers.cheap);
   if (cheap?.end === span.to) {
     // A click does no harm to a steady carrier, but may be where a restless one slipped.
     const noisePower = last.sources.some(isRestless)
@@ -132,15 +150,17 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
       : typicalNoise(cheap.fit);
     if (noisePower < 1.4 * last.noisePower) return cheap.fit;
   }
-  const careful = attempt(2, 0.1, 0.02);
-  const loose = careful?.end === span.to ? undefined : attempt(4, 0.3, 0.15);
+  const careful = attempt(trackers.careful);
+  const loose = careful?.end === span.to ? undefined : attempt(trackers.loose);
   if (cheap && cheap.end === careful?.end) return likeliest([cheap, careful])?.fit;
   // A loose tracker can fit anything for a few symbols, so it has to get well beyond a tighter one.
-  const beyond = (end = span.from + overlapSymbols * period) =>
-    Math.min(end + briefSymbols * period, span.to - period);
-  const better = (best: typeof cheap, next: typeof cheap) =>
-    next && next.end > beyond(best?.end) ? next : best;
-  return better(better(cheap, careful), loose)?.fit;
+  let best = cheap;
+  for (const looser of [careful, loose]) {
+    const reached = best?.end ?? span.from + overlapSymbols * period;
+    if (looser && looser.end > Math.min(reached + briefSymbols * period, span.to - period))
+      best = looser;
+  }
+  return best?.fit;
 }
 
 function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefined {
@@ -153,47 +173,6 @@ function likeliest<Found extends { fit: Fit }>(found: Found[]): Found | undefine
  */
 function isClean({ sources, noisePower }: Fit): boolean {
   return noisePower < 0.8 * powerOf(sources) * 2 ** -bitsOf(sources);
-}
-
-/** By the median, which a stretch out of lock hardly moves. */
-function typicalNoise({ residual: { values } }: Fit): number {
-  const powers = new Float64Array(Math.max(values.length >> 5, 1)).map((_, at) =>
-    meanPower(values.subarray(32 * at, 32 * (at + 1))),
-  );
-  return powers.sort()[powers.length >> 1];
-}
-
-/**
- * When a source's level has moved by 2.5 dB for good. A tracker answers a source that stops by shrinking it to
- * nothing, or by sharing the other one out, and neither leaves a residual.
- */
-function fadesAt(source: Source, from: number): number {
-  const {
-    level: { values },
-    time,
-  } = source;
-  const first = Math.min(Math.max(indexAt(source, from), 1), values.length);
-  const last = values.findLastIndex((level) => Math.abs(level - values[first - 1]) < 0.29);
-  return time.values.at(last + 1) ?? Infinity;
-}
-
-/** Page's test for the time after `from` at which the residual rises for good. A click does not count. */
-function heldUntil(
-  { residual: { start, values }, sources }: Fit,
-  from: number,
-  noisePower: number,
-) {
-  const weakest = Math.min(...sources.map(amplitudeOf)) ** 2;
-  const threshold = 2 * noisePower + 3 * weakest * toleranceOf(bitsOf(sources));
-  const end = Math.min(values.length / 2, ...sources.map((it) => fadesAt(it, from) - start));
-  let [score, best, until] = [0, 0, from];
-  for (let n = Math.max(Math.ceil(from) - start, 0); n < end; n++) {
-    score += 1 - Math.min((values[2 * n] ** 2 + values[2 * n + 1] ** 2) / threshold, 4);
-    if (score < best) continue;
-    best = score;
-    until = start + n + 1;
-  }
-  return until;
 }
 
 function pieceOf(fit: Fit, ids: readonly number[], span: Span): Piece {

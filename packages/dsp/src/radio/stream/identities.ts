@@ -23,7 +23,10 @@ interface Seam {
   readonly kind: 'overlap' | 'bridge' | 'none';
 }
 
-/** A gap of up to so many symbols is bridged if the clock runs through it, to this share of a symbol. */
+/**
+ * A gap of up to so many symbols is bridged if the clock runs through it, to this share of a
+ * symbol.
+ */
 const [longestBridge, clockSlip] = [32, 0.1];
 
 /** Decides which output stream each source of each new lock belongs to. */
@@ -120,7 +123,9 @@ export class Identities {
     };
   }
 
-  /** In nats, roughly. Each difference counts for little once it is large, since any one may change. */
+  /**
+   * In nats, roughly. Each difference counts for little once it is large, since any one may change.
+   */
   private unlikeness(stream: number, source: Source): number {
     const former = this.latest[stream]?.source;
     const expected = former?.modulation ?? this.modulations?.[stream] ?? source.modulation;

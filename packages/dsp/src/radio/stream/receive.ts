@@ -27,9 +27,12 @@ export interface Block {
 
 export interface StreamExpectation extends Pick<
   Expectation,
-  'modulations' | 'count' | 'rollOff' | 'noisePower'
+  'modulations' | 'count' | 'noisePower'
 > {
-  /** What the sources' samples a symbol may be, the likeliest first: one value for both, or one each. */
+  /**
+   * What the sources' samples a symbol may be, the likeliest first: one value for both, or one
+   * each.
+   */
   readonly periodChoices: readonly (readonly number[])[];
 }
 
@@ -41,7 +44,7 @@ const historySymbols = 32_768;
 /** A new lock is followed this far into the last one, to find whether it carries that on. */
 const seamSymbols = 40;
 /** Either carrier is sought this far from the centre, in cycles a symbol. */
-export const offsetRange = 0.3;
+const offsetRange = 0.3;
 
 /** Separates a stream of any length, in blocks of [samples, 2], in a fixed amount of memory. */
 export function receiveStream(
@@ -86,11 +89,11 @@ class StreamReceiver {
       if (window.values.length < 2 * fewestSymbols * this.period) break;
       const noisePower = this.noiseIn(window);
       const power = meanPower(window.values);
-      if (noisePower) this.busy.push(spanOf(window));
 
       const hasChanged = Math.abs(Math.log(power / lastPower)) > 0.35;
       const burst = withoutSilence(window, 16 * this.period);
       const { from, to } = spanOf(burst);
+      if (noisePower) this.busy.push({ from, to });
       // A burst that has only just begun is better seen from the next window.
       const isReady = isLast || from < cursor + length / 2;
       if (
@@ -130,10 +133,11 @@ class StreamReceiver {
 
   private lockOn(window: Baseband, noisePower: number, isOnlyChance: boolean): Fit | undefined {
     const { failures, pair, expectation } = this;
-    const isThorough = isOnlyChance || [2, 5, 9].includes(failures);
     const { from } = spanOf(window);
     const modulations = expectation.modulations ?? (failures < 2 ? modulationsOf(pair) : undefined);
-    const rounds = isThorough ? (modulations ? (isOnlyChance ? 128 : 32) : 12) : 6;
+    // A fresh window is a better bet than more rounds, and each round tries every pair that may be.
+    const thorough = modulations ? (isOnlyChance ? 128 : 32) : 12;
+    const rounds = isOnlyChance || [2, 5, 9].includes(failures) ? thorough : 6;
     const choices = isOnlyChance
       ? expectation.periodChoices
       : [expectation.periodChoices[failures % expectation.periodChoices.length]];
@@ -195,10 +199,9 @@ class StreamReceiver {
     const spans: (Span & Pick<Block, 'state'>)[] = [];
     for (let from = this.done; from < end; from += length / 2) {
       const to = Math.min(from + length / 2, end);
-      // A window that a lock began or ended in holds a signal only because of that.
       const isBusy =
-        this.busy.some((it) => it.from <= from + 1 && it.to > from && it.to <= end + 1) ||
-        end - this.done < length / 4;
+        end - this.done < length / 4 ||
+        this.busy.some((it) => Math.min(it.to, to) - Math.max(it.from, from) > (to - from) / 2);
       const state = isBusy ? 'unlocked' : 'noise';
       const last = spans.at(-1);
       if (last?.state === state) spans[spans.length - 1] = { ...last, to };
@@ -234,7 +237,9 @@ function withoutSilence(window: Baseband, piece: number): Baseband {
   });
 }
 
-/** A lock is followed from its middle, and one on the start of a burst may have nothing there yet. */
+/**
+ * A lock is followed from its middle, and one on the start of a burst may have nothing there yet.
+ */
 function sendsAtMiddle({ level: { values } }: Source): boolean {
   return values[values.length >> 1] > Math.max(...values) - Math.LN2 / 2;
 }
@@ -243,7 +248,9 @@ function modulationsOf(pair?: readonly Source[]): [Modulation, Modulation] | und
   return pair && [pair[0].modulation, pair[1].modulation];
 }
 
-/** Lost samples shift both sources' times by one unknown amount, and change nothing else but phases. */
+/**
+ * Lost samples shift both sources' times by one unknown amount, and change nothing else but phases.
+ */
 function atEveryTiming(pair: readonly Source[], from: number): Source[][] {
   const last = extentOf(pair).to;
   const ends = pair.map((source) => over(source, { from: last - periodOf(source), to: last }));

@@ -4,7 +4,9 @@ import { type Baseband, type Span, within } from '../model/baseband.ts';
 export class Tape {
   private readonly blocks: Iterator<Float32Array>;
   private store = new Float64Array(0);
-  /** The times of the store's first sample, the first that is still wanted, and the next to come. */
+  /**
+   * The times of the store's first sample, the first that is still wanted, and the next to come.
+   */
   private start = 0;
   private wanted = 0;
   private end = 0;

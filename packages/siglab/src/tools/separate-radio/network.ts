@@ -1,9 +1,13 @@
-/** A trained network in place of the blind receiver. It sees one frame at a time, and knows no order. */
+/**
+ * A trained network in place of the blind receiver. It sees one frame at a time, and knows no
+ * order.
+ */
 import { BadInputError } from '@siglab/core';
 import {
   type Block,
   type Capture,
   type Detuner,
+  flawless,
   joined,
   type Knowledge,
   lagProduct,
@@ -150,7 +154,7 @@ function* demodulateBoth(
   found: Survey,
   modulations: Network['config']['signal']['modulations'],
 ) {
-  const tuning = { ...found.tuning, offset: [0, 0], image: [0, 0] };
+  const tuning = { ...found.tuning, ...flawless };
   const streams = waveforms.map((it) =>
     receiveStream(tuned(it.blocks(), tuning), { ...found, modulations, count: 1 })[
       Symbol.iterator

@@ -24,7 +24,10 @@ export type RadioOutputs = ReturnType<typeof outputsIn>;
 
 export const sigmfFiles = (stem: string) => [`${stem}.sigmf-meta`, `${stem}.sigmf-data`];
 
-/** A SigMF recording with the capture's rate, frequency and length, written from a receiver's samples. */
+/**
+ * A SigMF recording with the capture's rate, frequency and length, written from a receiver's
+ * samples.
+ */
 export function waveformFile(stem: string, signal: Signal, tuning: Tuning) {
   const file = new SigmfWriter(stem, {
     sampleRateHz: signal.sampleRateHz,

@@ -4,6 +4,7 @@ import { type Downlink, downlinks, readDownlink } from '@siglab/datasets';
 import {
   asComplex,
   type Capture,
+  flawless,
   joined,
   meanPower,
   receiveStream,
@@ -79,7 +80,9 @@ export function offAirTrial(pair: readonly Downlink[], context: TrialContext) {
 
 const lastOf = ({ times }: Packet) => times[times.length - 1];
 
-/** The sum of two recordings at baseband, [samples, 2], and each one's packets as they lie in it. */
+/**
+ * The sum of two recordings at baseband, [samples, 2], and each one's packets as they lie in it.
+ */
 export function offAirMixture(pair: readonly Downlink[], random: Random) {
   const parts = pair.map((name) => {
     const values = basebandOf(name);
@@ -116,15 +119,15 @@ export function offAirMixture(pair: readonly Downlink[], random: Random) {
 
 function basebandOf(name: Downlink): Float32Array {
   const { audio, sampleRateHz, carrierHz, baud } = readDownlink(name);
-  // Two steps, since the first one's narrow band is what shuts out the audio's negative frequencies.
-  const flaws = { offset: [0, 0], image: [0, 0] };
+  // Two steps, since the first one's narrow band is what shuts out the audio's negative
+  // frequencies.
   const narrow = tuned([asComplex(audio)], {
-    ...flaws,
+    ...flawless,
     centre: carrierHz / sampleRateHz,
     step: sampleRateHz / baud / 2.5,
   });
   const wide = tuned([joined([...narrow], Float32Array)], {
-    ...flaws,
+    ...flawless,
     centre: 0,
     step: 2.5 / samplesPerSymbol,
   });
@@ -154,7 +157,9 @@ export function receiveBpsk(values: Float32Array, count?: 1): Packet[][] {
   return streams;
 }
 
-/** The share of a recording's bits that the streams repeat, with one stream and one sign a packet. */
+/**
+ * The share of a recording's bits that the streams repeat, with one stream and one sign a packet.
+ */
 export function agreementOf(references: Packet[], streams: Packet[][]): number {
   const agreed = references.map((packet) =>
     Math.max(...streams.flatMap((it) => countsBySign(packet, it))),
