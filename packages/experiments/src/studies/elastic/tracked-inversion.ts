@@ -7,6 +7,7 @@ import {
   type Observations,
   type PropagatorOptions,
 } from '@siglab/datasets';
+import { deviceOf } from '@siglab/nn';
 import { z } from 'zod';
 import type { TrainingContext } from '../../training/index.ts';
 import { decodeStored, encodeStored } from '../../training/stored.ts';
@@ -52,8 +53,7 @@ export async function trackedInversion(
 
 /** The propagator is always compiled: stock TensorFlow.js has no such operation. */
 export function propagatorEngine({ engine }: Pick<TrainingContext, 'engine'>) {
-  const backend = engine.backend === 'cuda' ? 'cuda' : 'native';
-  return { backend, threads: engine.threads } as const satisfies PropagatorOptions;
+  return { backend: deviceOf(engine.backend), threads: engine.threads } satisfies PropagatorOptions;
 }
 
 const kind = 'waveform inversion checkpoint';
