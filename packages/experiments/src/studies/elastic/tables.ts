@@ -15,7 +15,11 @@ const plainInversion = {
   totalVariation: 0,
   damping: 0,
 } as const;
-const plainBudget = (iterations: number) => ({ inversion: { iterations, stepSize: 0.015 } });
+
+/** 60 steps of 0.015 did best on other windows. More steps go as far in all. */
+const plainBudget = (iterations: number) => ({
+  inversion: { iterations, stepSize: Math.min(0.015, 0.9 / iterations) },
+});
 
 const inversions: Rows = {
   initial: { settings: { model: 'blurred' }, note: 'The starting model: a blur of the truth.' },
