@@ -77,6 +77,7 @@ export function invertedModels(title: string, rows: string[]): Figure[] {
     ...section,
     title: `${title}: ${label}`,
     colour: `${label} (m/s)`,
+    clip: 0.02,
     panels: [
       { label: 'truth', row: rows[0], array: `true-${array}` },
       ...rows.map((row) => ({ label: row, row, array })),
