@@ -25,6 +25,7 @@ export {
   type ElasticModel,
   type ElasticPropagator,
   elasticPropagator,
+  hasSoftSide,
   type ElasticSurvey,
   type Field,
   orders,

@@ -5,7 +5,7 @@
 import type { Expr } from '@siglab/compute';
 import { type Axis, block, type Extent, type Grid } from './grid.ts';
 import { patchSide } from './interpolation.ts';
-import type { ElasticSurvey } from './survey.ts';
+import type { ElasticModel, ElasticSurvey } from './survey.ts';
 
 /** What the layer would reflect if it were continuous. Asking for less reflects more on the grid. */
 const nominalReflection = 1e-5;
@@ -14,6 +14,15 @@ const nominalReflection = 1e-5;
  * damped layer the fields themselves also fade, at up to this share of its rate.
  */
 const fadingShare = 0.5;
+
+/** Whether either side of the model cuts through rock that is much slower than other rock there. */
+export function hasSoftSide({ vs: { shape, values } }: ElasticModel): boolean {
+  return [0, shape[1] - 1].some((column) => {
+    const side = Array.from({ length: shape[0] }, (_, row) => values[row * shape[1] + column]);
+    const fastest = side.reduce((a, b) => Math.max(a, b));
+    return side.some((it) => it > 0 && it < 0.75 * fastest);
+  });
+}
 
 export const profileLength = (grid: Grid, axis: Axis) => (axis === 'x' ? grid.pitch : grid.rows);
 
@@ -33,7 +42,11 @@ export function absorptionProfile(survey: ElasticSurvey, grid: Grid, axis: Axis)
       const decay = Math.exp(-(damping + shift) * survey.stepSeconds);
       const gain = (damping / (damping + shift)) * (decay - 1);
       // Nothing fades where a source or a receiver can reach, so that the adjoint stays exact.
-      const fading = fadingShare * strongest * Math.max(0, depth - patchSide / 2 / width) ** 4;
+      const fading =
+        Number(survey.dampedBoundaries ?? false) *
+        fadingShare *
+        strongest *
+        Math.max(0, depth - patchSide / 2 / width) ** 4;
       [decay, gain, Math.exp(-fading * survey.stepSeconds)].forEach((value, row) => {
         profile[(3 * stagger + row) * length + i] = value;
       });

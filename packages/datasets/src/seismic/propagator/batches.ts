@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { type Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
-import { absorptionProfile } from './absorption.ts';
+import { absorptionProfile, hasSoftSide } from './absorption.ts';
 import { checkModel, checkWavelets } from './checks.ts';
 import type { Forward } from './forward.ts';
 import type { Geometry } from './geometry.ts';
@@ -61,7 +61,7 @@ export class Batches {
     recipe: { identity: unknown; buffers: readonly Buffer[]; describe: () => Passes },
     { backend, threads = availableParallelism() }: EngineOptions,
   ) {
-    const { survey, grid } = geometry;
+    const { grid } = geometry;
     const { medium, profiles } = forward.surroundings;
     const shared = [forward.gain, ...Object.values(medium), ...Object.values(profiles)];
     this.program = buildCached(
@@ -73,9 +73,6 @@ export class Batches {
       // With few shots for the threads, they share the rows of every shot.
       { device: backend, threads, batch: 2 * forward.layout.shots > threads ? recipe.buffers : [] },
     );
-    for (const axis of ['z', 'x'] as const) {
-      this.program.write(profiles[axis], absorptionProfile(survey, grid, axis));
-    }
   }
 
   /** Gives each batch ready to run, at rest and with its clock at 0. */
@@ -85,7 +82,11 @@ export class Batches {
     checkModel(model, survey);
     checkWavelets(wavelets, survey);
     const medium = mediumOf(model, survey, grid);
-    const coefficients = forward.surroundings.medium;
+    const { medium: coefficients, profiles } = forward.surroundings;
+    const { dampedBoundaries = hasSoftSide(model) } = survey;
+    for (const axis of ['z', 'x'] as const) {
+      program.write(profiles[axis], absorptionProfile({ ...survey, dampedBoundaries }, grid, axis));
+    }
     forEachMean((name) => program.write(coefficients[name], medium[name]));
     if (forward.waves.names.includes('sP')) {
       program.write(coefficients.longitudinal, longitudinalOf(medium, grid));

@@ -66,7 +66,7 @@ export interface Grid {
 
 export function gridOf(survey: ElasticSurvey): Grid {
   const { order = defaults.order, boundaryCells = defaults.boundaryCells } = survey;
-  const { freeSurface = defaults.freeSurface, dampedBoundaries: isDamped = false } = survey;
+  const { freeSurface = defaults.freeSurface, dampedBoundaries: isDamped = freeSurface } = survey;
   const extent = (before: number, model: number) => ({
     before,
     model,

@@ -10,6 +10,7 @@ import {
 import { Modelling, type Snapshot } from './modelling.ts';
 import type { ElasticModel, ElasticSurvey, Field } from './survey.ts';
 
+export { hasSoftSide } from './absorption.ts';
 export { checkModel, checkSurvey } from './checks.ts';
 export { stableStepSeconds } from './grid.ts';
 export * from './survey.ts';

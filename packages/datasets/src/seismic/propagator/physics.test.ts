@@ -176,7 +176,7 @@ test('water carries no S wave, and the sea floor falls quiet', () => {
   }
 });
 
-test('a soft layer under a free surface is refused as it runs away, and damping cures it', () => {
+test('a soft layer under a free surface dies away, and undamped is refused as it runs away', () => {
   const survey = {
     ...{ ...plain, rows: 30, columns: 50, stepSeconds: 1.5e-3, steps: 6000, frequencyHz: 5 },
     ...{ freeSurface: true, sourceKind: 'force-z', components: ['vz'] },
@@ -186,6 +186,6 @@ test('a soft layer under a free surface is refused as it runs away, and damping 
   const record = (dampedBoundaries) =>
     elasticPropagator({ ...survey, dampedBoundaries }).record(model, waveletOf(survey)).values;
   expect(() => record(false)).toThrow(/grew without bound.*set dampedBoundaries/);
-  const trace = record(true);
+  const trace = record(undefined);
   expect(norm(trace.subarray(-2000)) / norm(trace)).toBeLessThan(1e-3);
 });

@@ -50,7 +50,10 @@ export interface ElasticSurvey {
   readonly order?: Order;
   /** The width of the absorbing layer, which lies outside the model; 20 by default. */
   readonly boundaryCells?: number;
-  /** Keeps the absorbing layer stable where it cuts a soft layer, at the price of more reflection. */
+  /**
+   * Keeps the absorbing layer stable where it cuts a soft layer, at the price of more reflection. By
+   * default, it is on where there is a free surface and the model has such a layer.
+   */
   readonly dampedBoundaries?: boolean;
   /** Makes z = 0 free of traction. By default the top absorbs. */
   readonly freeSurface?: boolean;

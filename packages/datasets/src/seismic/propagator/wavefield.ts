@@ -148,10 +148,11 @@ export class Wavefield {
       update: (name, describe) => {
         if (!this.names.includes(name)) return;
         const increment = describe();
-        const next = (grid.isDamped ? layers : [])
-          .map((axis) => profiles[axis].at(staggers[name][axis], 2, cell[axis]))
-          .reduce((value, kept) => value.mul(kept), this.field(name).at(shot, place))
-          .add(increment);
+        const now = this.field(name).at(shot, place);
+        // Layers lie flat, so their guided waves meet the sides. The top is left for grazing waves.
+        const fades = grid.isDamped && layers.includes('x');
+        const kept = fades ? now.mul(profiles.x.at(staggers[name].x, 2, cell.x)) : now;
+        const next = kept.add(increment);
         this.field(name).set([shot, place], next);
         observe?.(name, shot, place, increment, false);
         for (const axis of this.isAdjoint ? differentiated[name] : []) {

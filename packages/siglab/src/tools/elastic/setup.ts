@@ -3,6 +3,7 @@ import { BadInputError, zeros } from '@siglab/core';
 import {
   checkModel,
   checkSurvey,
+  hasSoftSide,
   type ElasticModel,
   type ElasticSurvey,
   type Field,
@@ -51,8 +52,10 @@ export const shown = (value: number) => Number(value.toPrecision(3));
 
 /** `recorded` is the sampling of the records, where they are not yet to be made. */
 export function setUp(file: SurveyFile, { monitor }: SurveyOptions, recorded?: Sampling): Setup {
-  const { source, components, order, boundaryCells, dampedBoundaries, freeSurface } = file;
+  const { source, components, order, boundaryCells, freeSurface } = file;
   const model = modelOf(file);
+  const hasLid = freeSurface || model.vs.values.includes(0);
+  const { dampedBoundaries = hasLid && hasSoftSide(model) } = file;
   const [rows, columns] = model.vp.shape;
   const survey = {
     ...(recorded ?? statedSampling(file)),

@@ -63,7 +63,7 @@ function surveySchema(folder: string) {
     sampleInterval: seconds.positive().optional(),
     order: z.literal(orders).default(4),
     boundaryCells: z.int().min(8).max(200).default(20),
-    dampedBoundaries: z.boolean('Write true or false').default(false),
+    dampedBoundaries: z.boolean('Write true or false').optional(),
     freeSurface: z.boolean('Write true or false').default(false),
     allowDispersion: z.boolean('Write true or false').default(false),
     memoryGb: plain('GB').positive().default(2),
