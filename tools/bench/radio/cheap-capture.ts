@@ -71,10 +71,10 @@ export function writeCheapCapture(
     const isDue =
       drops.length < dropCount &&
       written > ((drops.length + 1) * symbols * samplesPerSymbol) / (dropCount + 2);
-    const count = isDue ? 1 + random.integer(4000) : 0;
+    const count = isDue ? Math.min(1 + random.integer(4000), block.length / 2) : 0;
     if (isDue) drops.push({ at: written, count });
     appendFileSync(path, new Uint8Array(bytes.buffer).subarray(2 * count));
-    written += Math.max(block.length / 2 - count, 0);
+    written += block.length / 2 - count;
   }
   return { sent, drops };
 }

@@ -24,7 +24,7 @@ import {
   type Source,
   toleranceOf,
 } from '../model/source.ts';
-import { heldUntil, silenceAfter, typicalNoise } from './lock-loss.ts';
+import { clicksIn, exchangeAfter, heldUntil, silenceAfter, typicalNoise } from './lock-loss.ts';
 
 /** One source's final answer over a span. */
 export interface Part {
@@ -39,6 +39,8 @@ export interface Part {
 export interface Piece {
   readonly span: Span;
   readonly parts: readonly Part[];
+  /** Times at which symbols may have been lost. */
+  readonly clicks: readonly number[];
   readonly noisePower: number;
 }
 
@@ -74,6 +76,8 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
   let ids = lock.sources.map((_, id) => id);
   let [fit, from] = [lock, start];
   let end = heldUntil(lock, start, typicalNoise(lock));
+  // A source that stops makes a click, which is no news of the other.
+  let settled = start;
   for (let block = 0; ; block++) {
     const to = Math.max(end - overlapSymbols * period, from);
     const span = { from: to, to: samples.reach(to + blockSymbols * period) };
@@ -81,7 +85,8 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
     const signal = samples.read({ ...remembered, to: span.to + edgeSymbols * period });
     const last = { ...fit, sources: fit.sources.map((source) => over(source, remembered)) };
     let next = advance(signal, last, span);
-    yield pieceOf(fit, ids, { from, to: next ? to : end });
+    yield pieceOf(fit, ids, { from, to: next ? to : end }, { from: settled, to });
+    settled = next ? to : end + briefSymbols * period;
     if (!next) {
       const survivor = lastOneSending(signal, last, span);
       if (!survivor) return;
@@ -91,7 +96,7 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
     }
     [fit, from, end] = [next, to, extentOf(next.sources).to];
     if (end + period > span.to && samples.reach(span.to + 1) < span.to + 1) {
-      yield pieceOf(fit, ids, span);
+      yield pieceOf(fit, ids, span, { from: settled, to: span.to - overlapSymbols * period });
       return;
     }
   }
@@ -129,7 +134,11 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
     // A fast wander leaves much in the residual until it has been smoothed.
     const judged =
       effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
-    const held = Math.min(heldUntil(judged, span.from, last.noisePower), silence);
+    const held = Math.min(
+      heldUntil(judged, span.from, last.noisePower),
+      silence,
+      effort > 1 ? exchangeAfter(judged, span.from, last.sources) : Infinity,
+    );
     const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
     if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return undefined;
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
@@ -175,7 +184,7 @@ function isClean({ sources, noisePower }: Fit): boolean {
   return noisePower < 0.8 * powerOf(sources) * 2 ** -bitsOf(sources);
 }
 
-function pieceOf(fit: Fit, ids: readonly number[], span: Span): Piece {
+function pieceOf(fit: Fit, ids: readonly number[], span: Span, listened: Span): Piece {
   const parts = fit.sources.flatMap((source, at) => {
     const to = Math.min(span.to, extentOf([source]).to);
     // Each fit places a symbol a little differently, so pieces overlap by one lest it fall between.
@@ -185,11 +194,11 @@ function pieceOf(fit: Fit, ids: readonly number[], span: Span): Piece {
     const points = softPoints(fit, at).slice(2 * first, 2 * end);
     return { id: ids[at], source: over(source, { from, to }), points };
   });
-  return { span, parts, noisePower: fit.noisePower };
+  return { span, parts, clicks: clicksIn(fit, listened), noisePower: fit.noisePower };
 }
 
 /** A piece of reversed samples, the right way round. */
-export function mirroredPiece({ span, parts, noisePower }: Piece): Piece {
+export function mirroredPiece({ span, parts, clicks, noisePower }: Piece): Piece {
   return {
     span: { from: -span.to, to: -span.from },
     parts: parts.map(({ id, source, points }) => ({
@@ -197,6 +206,7 @@ export function mirroredPiece({ span, parts, noisePower }: Piece): Piece {
       source: mirrored(source),
       points: points.map((_, at) => points[points.length - 2 - (at & ~1) + (at & 1)]),
     })),
+    clicks: clicks.map((time) => -time).reverse(),
     noisePower,
   };
 }

@@ -67,12 +67,12 @@ export class Identities {
     this.roles = castings[castings[1].cost < castings[0].cost ? 1 : 0].roles;
   }
 
-  /** What is new in a part, for its stream. */
-  deliver({ id, source: whole, points: found }: Part): Delivery | undefined {
+  /** What is new in a part, for its stream. Each click begins a new stretch. */
+  deliver({ id, source: whole, points: found }: Part, clicks: readonly number[]): Delivery[] {
     const { stream, turn, kind } = this.roles[id];
     const former = this.latest[stream]?.source;
     const next = former ? indexAt(whole, lastOf(former.time) + periodOf(whole) / 2) : 0;
-    if (next >= whole.symbols.length) return undefined;
+    if (next >= whole.symbols.length) return [];
     const first = kind === 'none' ? Math.max(next, 0) : next;
     const source = portionOf(whole, first, whole.symbols.length);
     const points = new Float32Array(2 * source.symbols.length);
@@ -80,7 +80,15 @@ export class Identities {
     shiftFrequency(points, 0, turn);
     this.latest[stream] = { source: whole, turn };
     this.roles[id] = { stream, turn, kind: 'overlap' };
-    return { stream, source, points, isContinuous: kind === 'overlap' };
+    const count = source.symbols.length;
+    const cuts = clicks.map((time) => indexAt(source, time)).filter((k) => k >= 0 && k < count);
+    const bounds = [...new Set([0, ...cuts, count])];
+    return bounds.slice(0, -1).map((from, at) => ({
+      stream,
+      source: portionOf(source, from, bounds[at + 1]),
+      points: points.subarray(2 * from, 2 * bounds[at + 1]),
+      isContinuous: !cuts.includes(from) && kind === 'overlap',
+    }));
   }
 
   private seam(stream: number, source: Source): Seam {

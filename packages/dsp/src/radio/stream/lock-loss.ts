@@ -1,15 +1,18 @@
 /** Tests of where a lock stops holding. */
-import { type Baseband, meanPower, spanOf, within } from '../model/baseband.ts';
+import { type Baseband, meanPower, type Span, spanOf, within } from '../model/baseband.ts';
 import type { Fit } from '../model/fit.ts';
 import {
   amplitudeOf,
   bitsOf,
   indexAt,
+  isRestless,
+  over,
   longestPeriod,
   powerOf,
   type Source,
   toleranceOf,
 } from '../model/source.ts';
+import { lastOf } from '../model/track.ts';
 
 /** By the median, which a stretch out of lock hardly moves. */
 export function typicalNoise({ residual: { values } }: Fit): number {
@@ -68,4 +71,39 @@ export function silenceAfter(signal: Baseband, from: number, sources: readonly S
     if (quiet === 6) return time - 5 * step;
   }
   return Infinity;
+}
+
+/**
+ * The times in a span at which the residual leaps for a moment. The lock has held, but lost samples
+ * that happen to be a whole number of symbols show in no other way.
+ */
+export function clicksIn(fit: Fit, span: Span): number[] {
+  const { start, values } = within(fit.residual, span);
+  const threshold = 5 * typicalNoise(fit) + 0.004 * powerOf(fit.sources);
+  const apart = 16 * longestPeriod(fit.sources);
+  const clicks: number[] = [];
+  for (let n = 0, power = 0; 2 * n < values.length; n++) {
+    power += (values[2 * n] ** 2 + values[2 * n + 1] ** 2 - power) / 6;
+    if (power > threshold && start + n > (clicks.at(-1) ?? -Infinity) + apart)
+      clicks.push(start + n);
+  }
+  return clicks;
+}
+
+/**
+ * When two sources may have changed places. Lost samples can put each on the other's clock, and a
+ * loose tracker would follow. So it may not pass a click if they were steady before, or their
+ * balance moves.
+ */
+export function exchangeAfter(fit: Fit, from: number, before: readonly Source[]): number {
+  if (before.length < 2) return Infinity;
+  const balance = (sources: readonly Source[], time: number) => {
+    const [one, other] = sources.map((it) => lastOf(over(it, { from: time, to: time }).level));
+    return one - other;
+  };
+  const apart = 32 * longestPeriod(before);
+  const hasMoved = (time: number) =>
+    Math.abs(balance(fit.sources, time + apart) - balance(before, time - apart)) > 0.2;
+  const clicks = clicksIn(fit, { from, to: Infinity });
+  return clicks.find((time) => !before.some(isRestless) || hasMoved(time)) ?? Infinity;
 }

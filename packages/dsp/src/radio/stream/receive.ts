@@ -181,15 +181,15 @@ class StreamReceiver {
     }
   }
 
-  private *inLock({ span, parts, noisePower }: Piece): Generator<Block> {
+  private *inLock({ span, parts, clicks, noisePower }: Piece): Generator<Block> {
     if (parts.length === 0) return;
     if (span.from > this.done + 1e-3) yield* this.outOfLock(span.from);
-    const deliveries = parts.flatMap((part) => this.identities.deliver(part) ?? []);
+    const deliveries = parts.flatMap((part) => this.identities.deliver(part, clicks));
     if (parts.length > 1)
       [this.pair, this.leftover] = [parts.map(({ source }) => source), noisePower];
     if (deliveries.length === 0) return;
     const to = Math.max(span.to, this.done);
-    const streams = deliveries.map(({ stream }) => stream);
+    const streams = [...new Set(deliveries.map(({ stream }) => stream))];
     yield { span: { from: this.done, to }, state: 'locked', streams, deliveries };
     this.advanceTo(to);
   }

@@ -53,7 +53,7 @@ export function offAirData(pair: readonly Downlink[]): DataSource {
   return { name: 'off-air recordings of satellite downlinks', digest: digestOf(checksums) };
 }
 
-/** Symbols in one unbroken lock: when each peaks, in samples, and where it lies. */
+/** Symbols with no gap between them: when each peaks, in samples, and where it lies. */
 interface Packet {
   times: number[];
   points: number[];
@@ -146,8 +146,10 @@ export function receiveBpsk(values: Float32Array, count?: 1): Packet[][] {
     modulations,
     count,
   })) {
-    for (const { stream, source, points, isContinuous } of deliveries) {
-      if (!isContinuous) streams[stream].push({ times: [], points: [] });
+    for (const { stream, source, points } of deliveries) {
+      const last = streams[stream].at(-1);
+      const gap = source.time.values[0] * found.tuning.step - (last ? lastOf(last) : -Infinity);
+      if (gap > 2 * samplesPerSymbol) streams[stream].push({ times: [], points: [] });
       streams[stream]
         .at(-1)
         ?.times.push(...source.time.values.map((time) => time * found.tuning.step));
