@@ -16,6 +16,8 @@ export interface Options {
   threads: number;
   backend: 'native' | 'cuda';
   only: string;
+  /** How long `leak` trains. */
+  steps: number;
   /** Whether PyTorch is also tried with torch.compile. */
   peerCompiles: boolean;
 }

@@ -10,15 +10,21 @@ export async function timeCommand(words: string[], prepare?: (home: string) => v
   const home = mkdtempSync(join(tmpdir(), 'siglab-bench-'));
   try {
     prepare?.(home);
-    const start = performance.now();
-    const printed = execFileSync(process.execPath, [entry, ...words, '--json'], {
-      env: { ...process.env, SIGLAB_HOME: home, MLFLOW_TRACKING_URI: '' },
-      stdio: 'pipe',
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-    });
-    return { seconds: (performance.now() - start) / 1000, printed };
+    return timeNode([entry, ...words, '--json'], home);
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** From the start of a program to its exit, with `home` as its store. */
+export function timeNode(words: string[], home: string, cwd?: string, variables = {}) {
+  const start = performance.now();
+  const printed = execFileSync(process.execPath, words, {
+    cwd,
+    env: { ...process.env, SIGLAB_HOME: home, MLFLOW_TRACKING_URI: '', ...variables },
+    stdio: 'pipe',
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  return { seconds: (performance.now() - start) / 1000, printed };
 }

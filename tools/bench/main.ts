@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
+import { commands } from './commands/index.ts';
+import { leak } from './commands/leak.ts';
 import { elastic } from './elastic/index.ts';
 import { withShares } from './limits.ts';
 import { radio, radioLong } from './radio/index.ts';
@@ -15,10 +17,11 @@ import { vmd } from './vmd/index.ts';
 import { vsp } from './vsp/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, infer, elastic, radio, vsp, vmd, runs, tracking, workers };
+const timings = { train, infer, elastic, radio, vsp, vmd, commands, runs, tracking, workers };
 /** These take minutes or need a GPU, so they run only when named. */
 const benchmarks: Record<string, Benchmark> = {
   ...timings,
+  leak,
   'radio-long': radioLong,
   search,
   significance,
@@ -47,6 +50,7 @@ const options = await yargs(hideBin(process.argv))
       default: '',
       describe: 'Time only the rows whose names end in this pattern',
     },
+    steps: { type: 'number', default: 100_000, describe: 'How long `leak` trains' },
     peerCompiles: {
       type: 'boolean',
       default: true,

@@ -28,7 +28,6 @@ export const tinySettings: Record<string, Record<string, unknown>> = {
     'nmf.learningSteps': 2,
     'uNet.channels': [4],
     'uNet.extraBlocks': 0,
-    'gated.channels': 8,
     'gated.blocks': 1,
   },
   ships: {
