@@ -81,6 +81,6 @@ export {
   type VspGather,
   type Wavefields,
 } from './seismic/gather.ts';
-export { slopesOf } from './seismic/moveout.ts';
+export { slopesOf, usualSpacing } from './seismic/moveout.ts';
 export { medianDefaults, medianFilter, type MedianSettings } from './seismic/median-filter.ts';
 export { analyseDemon, demonLooks, type DemonAnalysis } from './ships/demon.ts';

@@ -1,6 +1,5 @@
-import { medianOf } from '../spectra/averages.ts';
 import { onLiveTraces, type VspGather, type Wavefields } from './gather.ts';
-import { gapsOf, type Moveout, moveoutOf } from './moveout.ts';
+import { type Moveout, moveoutOf, usualSpacing } from './moveout.ts';
 import { delayed, spectraOf, tracesOf } from './spectra.ts';
 import { addByDirection, wavenumberCount, wavenumbersOf } from './wavenumbers.ts';
 
@@ -62,8 +61,7 @@ function evenGrid(
 ) {
   const last = depths.length - 1;
   const span = depths[last] - depths[0];
-  const usualGap = medianOf(Float64Array.from(gapsOf(depths).filter((gap) => gap > 0)));
-  const steps = Math.min(Math.round(span / usualGap), mostNodes * last);
+  const steps = Math.min(Math.round(span / usualSpacing(depths)), mostNodes * last);
   const spacing = span / steps;
   const timeOf = (i: number) => moveout.arrivals[i] - moveout.statics[i];
   let above = 0;

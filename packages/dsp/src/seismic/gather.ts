@@ -101,14 +101,14 @@ function problemOfGeometry({ traces, intervalSeconds, depthsMetres, velocities }
   if (!isPositive(intervalSeconds)) {
     return `The sample interval is ${intervalSeconds} s. Give one above 0.`;
   }
-  if (velocities && !(velocities.length > 0 && velocities.every(isPositive))) {
-    return `The velocities are [${velocities.join(', ')}]. Give one or more, in m/s and above 0.`;
-  }
   const isInOrder = (depth: number, i: number) => depth >= (depthsMetres[i - 1] ?? depth);
   if (depthsMetres.length !== traces.shape[0] || !depthsMetres.every(isInOrder)) {
     return `Give a depth for each of the ${traces.shape[0]} traces, shallowest first.`;
   }
   const levels = new Set(liveTraces(traces).map((i) => depthsMetres[i])).size;
-  if (levels >= leastLevels) return undefined;
-  return `Only ${levels} of the gather's depths hold a signal. Give at least ${leastLevels}.`;
+  if (levels < leastLevels) {
+    return `Only ${levels} of the gather's depths hold a signal. Give at least ${leastLevels}.`;
+  }
+  if (!velocities || (velocities.length > 0 && velocities.every(isPositive))) return undefined;
+  return `The velocities are [${velocities.join(', ')}]. Give one or more, in m/s and above 0.`;
 }

@@ -92,6 +92,11 @@ export function gapsOf(values: readonly number[]): number[] {
   return values.slice(1).map((value, i) => value - values[i]);
 }
 
+/** The median distance between levels. */
+export function usualSpacing(depths: readonly number[]): number {
+  return medianOf(Float64Array.from(gapsOf(depths).filter((gap) => gap > 0)));
+}
+
 /** For each gap, the median of amount / gap over the nearest gaps that are not zero. */
 export function ratesAround(amounts: readonly number[], gaps: readonly number[]): number[] {
   const rates = amounts.flatMap((amount, i) => (gaps[i] > 0 ? amount / gaps[i] : []));

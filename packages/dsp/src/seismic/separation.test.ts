@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { beliefSize, fuse, loosen, observe, reflect } from './continuation/beliefs.ts';
 import { separateByContinuation } from './continuation/index.ts';
 import { fkFilter } from './fk-filter.ts';
+import { energyOf, rowsOf } from './gather.ts';
 import { medianFilter, runningMedians } from './median-filter.ts';
 import { slopesOf } from './moveout.ts';
 
@@ -62,6 +63,27 @@ test('continuation takes any spacing, scale, gains, timing and polarity', () => 
     }),
     { numRuns: 8, seed: 1 },
   );
+});
+
+test('the repeats of a level beside a boundary stand on one side of it', () => {
+  const depthsMetres = evenDepths(32).flatMap((depth) => [depth, depth, depth]);
+  const [incident, transmitted] = [() => 1, () => 0.8].map((gainOf) =>
+    crossing(depthsMetres, { gainOf }),
+  );
+  // The boundary is at 124 m. The echo leaves it as the direct wave arrives.
+  const echo = crossing(
+    depthsMetres.map((depth) => 248 - depth),
+    { gainOf: () => -0.2 },
+  ).down;
+  const isAbove = (at) => depthsMetres[Math.floor(at / samples)] < 124;
+  const up = { ...echo, values: echo.values.map((value, at) => (isAbove(at) ? value : 0)) };
+  const values = up.values.map(
+    (value, at) => value + (isAbove(at) ? incident : transmitted).down.values[at],
+  );
+  const gather = { traces: { ...up, values }, intervalSeconds, depthsMetres };
+  const rows = rowsOf(separateByContinuation(gather).up).map(energyOf);
+  for (const first of [45, 48])
+    expect(Math.abs(rows[first] - rows[first + 2])).toBeLessThan(0.01 * rows[0]);
 });
 
 test('continuation learns an up-going slope that does not mirror the down-going one', () => {

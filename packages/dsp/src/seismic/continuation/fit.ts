@@ -55,7 +55,7 @@ function sweepDown(smoother: Smoother, stage?: Stage): Evidence {
     const reading = smoother.read(i);
     if (gap && stage) {
       fuse(waves, observe(below[i], reading), tension);
-      fitRock(gap, usual[i - 1], { waves, tension }, slice, stage.reflects);
+      if (gap.metres > 0) fitRock(gap, usual[i - 1], { waves, tension }, slice, stage.reflects);
       fitSlack(gap, tension, slice.signal, slackAt(receiver, stage.leastSlack));
     }
     if (gap) smoother.carryDown(above, gap);
@@ -99,9 +99,10 @@ function removeContrastTrend(gaps: Gap[]): void {
   const contrasts = gaps.map(({ rock }) => rock.contrast);
   const trend = ratesAround(
     contrasts,
-    contrasts.map(() => 1),
+    gaps.map(({ metres }) => Math.sign(metres)),
   );
-  gaps.forEach(({ rock }, i) => {
+  gaps.forEach(({ rock, metres }, i) => {
+    if (metres === 0) return;
     rock.contrast = within(rock.contrast - trend[i], mostContrast);
     rock.downGrowth += trend[i];
     rock.upGrowth += trend[i];

@@ -17,7 +17,7 @@ import { fitWell } from './fit.ts';
 import { type Slice, Smoother } from './smoother.ts';
 import { addStrays } from './strays.ts';
 import { muteNoise, yieldAtEnds } from './in-time.ts';
-import { contrastToReceiver, firstGuess } from './well.ts';
+import { contrastsToReceivers, firstGuess } from './well.ts';
 
 export interface ContinuationSettings {
   /** Passes down the well, each of which refits all of it. */
@@ -114,10 +114,11 @@ function sliceOf(spectra: Spectra, first: number, stride: number, count: number)
 function smoothInto({ down, up, doubts }: Estimate, firstBin: number, smoother: Smoother): void {
   const above = smoother.unread(0);
   const tension = above.slice();
+  const contrasts = contrastsToReceivers(smoother.well);
   smoother.fromBelow().forEach((waves, i) => {
     if (i > 0) smoother.carryDown(above, smoother.well.gaps[i - 1]);
     fuse(waves, observe(above, smoother.read(i)), tension);
-    reflect(waves, contrastToReceiver(smoother.well, i));
+    reflect(waves, contrasts[i]);
     for (let at = 0, to = 2 * firstBin; at < waves.length; at += beliefSize, to += 2) {
       down[i][to] = waves[at];
       down[i][to + 1] = waves[at + 1];

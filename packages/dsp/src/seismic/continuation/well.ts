@@ -87,7 +87,17 @@ const faint = 1e-3;
  * The waves at a receiver are held as in the gap below it, but it may stand in the rock above. A
  * boundary inside a gap changes the rock at both of the gap's ends, which tells the side that it is on.
  */
-export function contrastToReceiver({ gaps }: Well, i: number): number {
+export function contrastsToReceivers(well: Well): number[] {
+  // The repeats of a level stand in the same rock.
+  const gaps = well.gaps.filter(({ metres }) => metres > 0);
+  let level = 0;
+  return well.receivers.map((_, i) => {
+    if (well.gaps[i - 1]?.metres > 0) level++;
+    return contrastToLevel(gaps, level);
+  });
+}
+
+function contrastToLevel(gaps: Gap[], i: number): number {
   const contrastAt = (j: number) => gaps[j - 1]?.rock.contrast ?? 0;
   const slownessOf = (gap?: Gap) => (gap ? gap.rock.delay / gap.metres : NaN);
   const slowingAt = (j: number) => {
