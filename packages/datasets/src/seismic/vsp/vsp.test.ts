@@ -2,6 +2,7 @@ import { Random } from '@siglab/core';
 import { expect, test } from 'vitest';
 import { meanSquareOf, tracesOf } from '../fields.ts';
 import { ricker } from '../propagator/wavelet.ts';
+import { fourLayerSurvey, fourLayerVsp } from './four-layers.ts';
 import { planeWaveFields } from './layered.ts';
 import { layeredVspSchema, randomVsp } from './random-vsp.ts';
 
@@ -31,6 +32,21 @@ test('one boundary under a free surface gives the echoes of ray theory', () => {
     expect(Math.max(...trace.map((it, t) => Math.abs(it - expected[i][t])))).toBeLessThan(1e-5);
   });
 });
+
+test("the finite-difference VSP's true fields are those of ray theory", () => {
+  const grid = { cells: 64, spacingMetres: 10, wellMetres: 320 };
+  const survey = { ...fourLayerSurvey, ...grid, frequencyHz: 20, stepSeconds: 1e-3, steps: 480 };
+  const { gather, up, down } = fourLayerVsp({ threads: 1 }, survey);
+  const at = (field, depth) => tracesOf(field)[gather.depthsMetres.indexOf(depth)];
+  // On this grid the boundary is at 495 m. To 300 m, its echo goes 390 m further, at 2000 m/s.
+  const [z1, z2] = [2000 * 2070, 2500 * 2190];
+  const size = ((z1 - z2) / (z1 + z2)) * Math.sqrt(300 / 690);
+  const direct = at(down, 300);
+  const echo = direct.map((_, t) => size * (direct[t - 195] ?? 0));
+  const share = (trace) => meanSquareOf(trace) / meanSquareOf(echo);
+  expect(share(at(up, 300).map((value, t) => value - echo[t]))).toBeLessThan(0.02);
+  expect(share(direct.map((value, t) => (t > 370 ? value : 0)))).toBeLessThan(0.003);
+}, 60_000);
 
 test('a random VSP is its two fields and the stated noise, with some traces dead', () => {
   const settings = layeredVspSchema.parse({ traces: 40, samples: 256, snrDb: 10, dead: 0.2 });
