@@ -2,13 +2,15 @@ import { BadInputError } from '@siglab/core';
 import { separateVsp, type SeparateVspOptions } from '../tools/separate-vsp.ts';
 import { type OutputFlags, print } from './output.ts';
 
-type Flags = OutputFlags & Omit<SeparateVspOptions, 'velocities'> & { velocities?: string };
+type Lists = 'velocities' | 'angles';
+type Flags = OutputFlags & Omit<SeparateVspOptions, Lists> & Partial<Record<Lists, string>>;
 type Gather = Awaited<ReturnType<typeof separateVsp>>['gathers'][number];
 
 const listedGathers = 12;
 
 export async function separateVspFile(flags: Flags): Promise<void> {
-  const result = await separateVsp({ ...flags, velocities: speedsIn(flags.velocities) });
+  const angles = flags.angles?.split(',').map(Number);
+  const result = await separateVsp({ ...flags, angles, velocities: speedsIn(flags.velocities) });
   const { gathers, samples, intervalSeconds, energy } = result;
   const percent = (share: number) => `${shown(100 * share, 3)}%`;
   const unlisted = gathers.length - listedGathers;
@@ -22,7 +24,7 @@ export async function separateVspFile(flags: Flags): Promise<void> {
   ];
   if (energy.up > energy.down) {
     console.error(
-      'The up-going field is the stronger, which is rare. Check the order of the depths.',
+      'The up-going field is the stronger, which is rare. If the depths are in reverse, the fields are swapped: an NPY and --dz take the shallowest trace first.',
     );
   }
   print(flags, result, lines.join('\n'));

@@ -79,7 +79,12 @@ test('depths may be in feet, positive, elevations, or at another byte', () => {
   const inFeet = segy(plain, (bytes) => bytes.writeInt16BE(2, 3254));
   expect(gathersOf(inFeet)[0].depthsMetres[0]).toBeCloseTo(30.48);
   expect(gathersOf(inFeet, { unit: 'metres' })[0].depthsMetres).toEqual(depths);
-  for (const elevationOf of [(depth) => depth, (depth) => 900 - depth]) {
+  for (const elevationOf of [
+    (depth) => depth,
+    (depth) => 900 - depth,
+    (depth) => depth - 120,
+    (depth) => 120 - depth,
+  ]) {
     const file = segy(
       levels.map((level) => ({ level, receiverElevation: elevationOf(depths[level]) })),
     );
@@ -115,6 +120,54 @@ test('repeats of a level are one gather, and unnamed components are refused', ()
   }
 });
 
+test('the settings of a tool are one gather, though each is shot twice or from a new hole', () => {
+  const twice = [0, 1].flatMap((again) =>
+    levels.map((level) => ({ level, fieldRecord: 2 * (level >> 2) + again })),
+  );
+  expect(gathersOf(segy(twice))).toHaveLength(1);
+  const holes = levels.map((level) => ({ level, sourceX: 3 * (level >> 2) }));
+  expect(gathersOf(segy(holes))).toHaveLength(1);
+});
+
+test('a trace that is marked dead keeps its place for --dz and --components', () => {
+  const killing = (traces, dead) =>
+    segy(
+      traces.map((it, i) => ({ traceKind: 1, ...it, ...(dead.includes(i) && { traceKind: 2 }) })),
+    );
+  expect(gathersOf(killing(plain, [0, 2]), { dz: 5 })[0].depthsMetres.slice(0, 2)).toEqual([5, 15]);
+  const unnamed = killing(
+    threes(() => ({})),
+    [3],
+  );
+  for (const dz of [undefined, 5]) {
+    expect(gathersOf(unnamed, { dz, components: 3 })[0].traces.slice(0, 3)).toEqual([0, 6, 9]);
+  }
+  const named = killing(
+    threes((at) => ({ traceKind: 12 + at })),
+    [3],
+  );
+  expect(gathersOf(named)).toHaveLength(3);
+  expect(() => gathersOf(named, { dz: 5 })).toThrow(/Dead traces.*--components/);
+});
+
+test('a sweep has no share in the energy, and --dt leaves the outputs readable', async () => {
+  const sweep = { level: 0, gain: 1e4, traceKind: 6 };
+  const input = segy([...plain.map((it) => ({ ...it, traceKind: 1 })), sweep]);
+  const { energy, outputs } = await separateVsp({ ...input, dt: 0.001 });
+  expect(energy.down).toBeGreaterThan(0.9);
+  expect(readSegy(outputs.up).intervalSeconds).toBe(0.002);
+});
+
+test('angles are speeds in pixels: 45° is a trace for each sample', async () => {
+  const upWith = async (slopes) =>
+    readSegy((await separateVsp({ ...segy(plain), ...slopes })).outputs.up).traces.values;
+  const byAngles = await upWith({ angles: [-30, 135] });
+  expect(
+    snrDb(byAngles, await upWith({ velocities: [2500 * Math.sqrt(3), 2500] })),
+  ).toBeGreaterThan(80);
+  expect(snrDb(byAngles, await upWith({}))).toBeLessThan(80);
+});
+
 const npy = (traces) => ({ ...saved('npy', encodeNpy(traces)), dt: 0.002, dz: 5 });
 const withValues = (change) =>
   npy({ ...truth.gather.traces, values: truth.gather.traces.values.map(change) });
@@ -128,6 +181,7 @@ test.each([
   [() => ({ ...withValues((value) => value), dt: undefined }), /no sample interval.*--dt/],
   [() => ({ ...withValues((value) => value), dt: 2 }), /--dt is 2.*in seconds/],
   [() => segy(plain, withoutInterval), /sample interval.*--dt/],
+  [() => ({ ...segy(plain), angles: [60, 90] }), /--angles is 60,90/],
   [() => ({ ...segy(plain), method: 'radon' }), /improved, f-k, median/],
 ])('bad input is refused, and nothing is written: %#', async (optionsOf, message) => {
   const options = optionsOf();

@@ -9,6 +9,7 @@ import {
   rowsOf,
   separateByContinuation,
   tracesFrom,
+  usualSpacing,
   type VspGather,
 } from '@siglab/dsp';
 import { withOutputs } from './outputs.ts';
@@ -35,6 +36,8 @@ export interface SeparateVspOptions extends GeometryOptions {
   method?: string;
   /** The events' apparent speeds along the well in m/s, to start from. By default they are measured. */
   velocities?: readonly number[];
+  /** Or their angles in degrees from the depth axis, with one pixel for each trace and sample. */
+  angles?: readonly number[];
   force?: boolean;
 }
 
@@ -43,13 +46,14 @@ const drawnGathers = 3;
 
 /** Writes three files that add up to the input: the two fields, and what belongs to neither. */
 export async function separateVsp(options: SeparateVspOptions) {
-  const { file, out, force, method = 'improved', velocities } = options;
+  const { file, out, force, method = 'improved', velocities, angles } = options;
   const separate = methods.get(method);
   if (!separate) {
     throw new BadInputError(
       `There is no method "${method}". Use ${[...methods.keys()].join(', ')}.`,
     );
   }
+  if (angles) checkAngles(angles, velocities);
   const ending = endingOf(file);
   const [up, down, rest] = ['up', 'down', 'rest'].map((name) => join(out, name + ending));
   const outputs = { up, down, rest, picture: join(out, 'wavefields.png') };
@@ -68,7 +72,7 @@ export async function separateVsp(options: SeparateVspOptions) {
         traces: tracesFrom(places.map((i) => rows[i])),
         intervalSeconds,
         depthsMetres,
-        velocities,
+        velocities: angles ? speedsAt(angles, depthsMetres, intervalSeconds) : velocities,
       };
       const found = { name, ...geometryOf(gather) };
       if (found.dead === found.traces) return found;
@@ -89,11 +93,32 @@ export async function separateVsp(options: SeparateVspOptions) {
       writeFileSync(draftOf(outputs[part]), survey.encode(parts[part]));
     }
     writeFileSync(draftOf(outputs.picture), await drawWavefields(basename(file), drawn));
-    const total = energyOf(traces.values);
-    const shareOf = (values: Float32Array) => energyOf(values) / total;
+    const total = seismicEnergy(survey, traces.values);
+    const shareOf = (values: Float32Array) => seismicEnergy(survey, values) / total;
     const energy = { up: shareOf(parts.up), down: shareOf(parts.down), rest: shareOf(parts.rest) };
     return { outputs, method, samples: traces.shape[1], intervalSeconds, gathers, notes, energy };
   });
+}
+
+function checkAngles(angles: readonly number[], velocities?: readonly number[]): void {
+  if (velocities) throw new BadInputError('Give --angles or --velocities, not both.');
+  const slopes = (angle: number) => Math.abs(angle) < 180 && angle % 90 !== 0;
+  if (angles.length > 0 && angles.every(slopes)) return;
+  throw new BadInputError(
+    `--angles is ${angles.join()}. Give degrees from the depth axis, between -180 and 180 and neither level nor upright, as in 60,70.`,
+  );
+}
+
+/** An angle's tangent is a slope in samples a trace. Each stands for its mirror image too. */
+function speedsAt(angles: readonly number[], depths: number[], intervalSeconds: number): number[] {
+  const speedAt45 = usualSpacing(depths) / intervalSeconds;
+  return angles.map((angle) => speedAt45 / Math.abs(Math.tan((angle * Math.PI) / 180)));
+}
+
+/** Without the auxiliary traces, whose units are their own. */
+function seismicEnergy({ traces, gathers }: Survey, values: Float32Array): number {
+  const rows = rowsOf({ ...traces, values });
+  return gathers.flatMap((it) => it.traces).reduce((sum, i) => sum + energyOf(rows[i]), 0);
 }
 
 function endingOf(file: string): string {

@@ -20,6 +20,7 @@ export const vsp: Subject = {
               ...text,
               describe: 'Slopes as m/s, as in 1800,2600; measured by default',
             },
+            angles: { ...text, describe: 'Or as degrees in pixels, from the depth axis: 60,70' },
             'depth-byte': { ...number, describe: "Where a trace's depth is; 41 by default" },
             'shot-byte': { ...number, describe: "Where its shot's number is" },
             'component-byte': { ...number, describe: 'Where its component is' },

@@ -30,26 +30,31 @@ const kindNames: Record<number, string> = {
   17: 'radial',
 };
 
-/** Dead, dummy and auxiliary traces, such as time breaks and sweeps. */
-const isUnusable = (kind: number) => (kind >= 2 && kind <= 10) || (kind >= 18 && kind <= 21);
+/** A dead or dummy trace holds no signal, but has a receiver's place in the file's order. */
+const isDead = (kind: number) => kind === 2 || kind === 3;
+/** Such as time breaks and sweeps. */
+const isAuxiliary = (kind: number) => (kind >= 4 && kind <= 10) || (kind >= 18 && kind <= 21);
 
 const distinct = (group: Group, values: readonly unknown[]) =>
   new Set(group.map((i) => values[i])).size;
 
 export function segyGathers(segy: Segy, intervalSeconds: number, options: HeaderOptions) {
   const kinds = segyField(segy, 'traceKind');
-  const usable = [...kinds.keys()].filter((i) => !isUnusable(kinds[i]));
+  const usable = [...kinds.keys()].filter((i) => !isDead(kinds[i]) && !isAuxiliary(kinds[i]));
   const headers = new Headers(segy, usable, options);
   const shots = headers.shots();
   const gathers = shots.flatMap((shot, at) =>
-    headers.components(shot).map(({ name, group }) => ({
-      name: [shots.length > 1 && `shot ${at + 1}`, name].filter(Boolean).join(', '),
-      ...headers.inDepthOrder(group),
-    })),
+    headers
+      .components(shot)
+      .map(({ name, group }) => ({
+        name: [shots.length > 1 && `shot ${at + 1}`, name].filter(Boolean).join(', '),
+        ...headers.inDepthOrder(group),
+      }))
+      .filter(({ traces }) => traces.length > 0),
   );
   if (usable.length < kinds.length) {
     headers.notes.add(
-      `${kinds.length - usable.length} traces are marked dead or auxiliary, and are left out.`,
+      `Left out, as marked dead or auxiliary: ${kinds.length - usable.length} of the ${kinds.length} traces.`,
     );
   }
   return { gathers: headers.facingDown(gathers, intervalSeconds), notes: [...headers.notes] };
@@ -107,14 +112,19 @@ class Headers {
           'Say where the depths are with --depth-byte, or give an even spacing with --dz.',
       );
     }
-    const isElevation = this.usable.some((i) => values[i] < 0);
     this.notes.add(
       `Depths are from byte ${depthByte}, in ${unit ?? 'metres (the file states no unit)'}.`,
     );
-    return isElevation ? values.map((value) => 0 - value) : values;
+    return this.areBelowDatum() ? values.map((value) => 0 - value) : values;
   }
 
-  /** A VSP often has a field record for each level, so records are shots only if they repeat levels. */
+  /** As the standard has it: elevations, none of which is positive. */
+  private areBelowDatum(): boolean {
+    const values = this.column(this.options.depthByte ?? 41);
+    return this.usable.every((i) => values[i] <= 0);
+  }
+
+  /** A VSP often has a record for each setting of its tool, so records are shots only if they repeat the well. */
   shots(): Group[] {
     const { usable, depths, options } = this;
     if (options.shotByte !== undefined) {
@@ -124,29 +134,32 @@ class Headers {
     }
     const levelsOf = (group: Group) => (depths ? distinct(group, depths) : group.length);
     const areGathers = (groups: Group[]) => groups.every((it) => levelsOf(it) >= leastLevels);
+    const repeatWell = (groups: Group[]) => {
+      if (!depths) return true;
+      const [counts, levels] = [groups.map(levelsOf), levelsOf(groups.flat())];
+      const total = counts.reduce((sum, count) => sum + count);
+      return counts.some((count) => count >= 0.75 * levels) && total >= 1.25 * levels;
+    };
     const [x, y] = (['sourceX', 'sourceY'] as const).map((name) => segyMetres(this.segy, name));
     let places = groupsOf(usable, (i) => `${x[i]},${y[i]}`);
-    if (!areGathers(places)) {
-      const [first] = usable;
-      const wander = usable.reduce(
-        (most, i) => Math.max(most, Math.hypot(x[i] - x[first], y[i] - y[first])),
-        0,
-      );
-      if (wander > mostWanderMetres) {
-        this.refuse(
-          `The source has ${places.length} positions, up to ${Math.round(wander)} m apart, and some have fewer ` +
-            `than ${leastLevels} levels. Say which traces belong together with --shot-byte.`,
-        );
-      }
+    const [first] = usable;
+    const wander = usable.reduce(
+      (most, i) => Math.max(most, Math.hypot(x[i] - x[first], y[i] - y[first])),
+      0,
+    );
+    if (wander <= mostWanderMetres && !(areGathers(places) && repeatWell(places))) {
       places = [usable];
+    } else if (!areGathers(places)) {
+      this.refuse(
+        `The source has ${places.length} positions, up to ${Math.round(wander)} m apart, and some have fewer ` +
+          `than ${leastLevels} levels. Say which traces belong together with --shot-byte.`,
+      );
     }
     if (places.length > 1) this.notes.add('Shots are told apart by their source positions.');
     const records = this.column('fieldRecord');
     return places.flatMap((place) => {
       const shots = groupsOf(place, (i) => records[i]);
-      const levels = shots.reduce((sum, shot) => sum + levelsOf(shot), 0);
-      const repeatLevels = !depths || levels >= 1.5 * levelsOf(place);
-      if (shots.length === 1 || !areGathers(shots) || !repeatLevels) return [place];
+      if (shots.length === 1 || !areGathers(shots) || !repeatWell(shots)) return [place];
       this.notes.add('Shots are told apart by their field records (byte 9).');
       return shots;
     });
@@ -154,28 +167,45 @@ class Headers {
 
   components(shot: Group): { name: string; group: Group }[] {
     const { componentByte, components } = this.options;
+    const placed = this.withDead(shot);
     const by = (values: readonly number[], source: string, names: typeof kindNames = {}) => {
       this.notes.add(`Components are from ${source}.`);
-      return groupsOf(shot, (i) => values[i]).map((group) => {
+      return groupsOf(placed, (i) => values[i]).map((group) => {
         const value = values[group[0]];
         return { name: names[value] ?? `component ${value}`, group };
       });
     };
     if (componentByte !== undefined) return by(this.column(componentByte), `byte ${componentByte}`);
     if (components !== undefined)
-      return by(this.turnsOf(shot, components), 'the order of the traces');
+      return by(this.turnsOf(placed, components), 'the order of the traces');
     const kinds = this.column('traceKind');
-    if (shot.every((i) => kinds[i] in kindNames)) return by(kinds, 'byte 29', kindNames);
-
     const { depths } = this;
+    const areNamed = shot.every((i) => kinds[i] in kindNames);
+    if (areNamed && (depths || placed.length === shot.length))
+      return by(kinds, 'byte 29', kindNames);
+    if (areNamed && distinct(shot, kinds) > 1) {
+      this.refuse(
+        'Dead traces name no component, so --dz cannot place the others. Give --components or --component-byte.',
+      );
+    }
     const levels = groupsOf(shot, (i) => (depths ? depths[i] : i));
     const repeated = levels.filter((level) => level.length > 1);
     if (repeated.length < levels.length / 2 || this.areAlike(repeated))
-      return [{ name: '', group: shot }];
+      return [{ name: '', group: placed }];
     return this.refuse(
       `${repeated.length} of the ${levels.length} levels have ${repeated[0].length} traces that are not alike, and ` +
         'byte 29 names no components. Give --component-byte or --shot-byte, or --components with how many take turns at each level (1 if they are repeats).',
     );
+  }
+
+  /** With the dead traces that follow its own or open the file, since --dz and --components count them. */
+  private withDead(shot: Group): Group {
+    const kinds = this.column('traceKind');
+    return shot.flatMap((i) => {
+      const run = i === this.usable[0] ? [...Array(i + 1).keys()] : [i];
+      for (let at = i + 1; isDead(kinds[at]) || isAuxiliary(kinds[at]); at++) run.push(at);
+      return run.filter((at) => !isAuxiliary(kinds[at]));
+    });
   }
 
   /** For each trace of a shot, its turn from 1 among those of its level. */
@@ -200,20 +230,23 @@ class Headers {
 
   inDepthOrder(group: Group): Omit<GatherPlan, 'name'> {
     const { depths, options } = this;
-    const starts = this.column('delayMs');
-    if (distinct(group, starts) > 1) {
+    const [kinds, starts] = [this.column('traceKind'), this.column('delayMs')];
+    const placed = group
+      .map((i, at) => ({ i, depth: depths?.[i] ?? at * (options.dz ?? 0) }))
+      .filter(({ i }) => !isDead(kinds[i]))
+      .sort((a, b) => a.depth - b.depth);
+    const traces = placed.map(({ i }) => i);
+    if (distinct(traces, starts) > 1) {
       this.refuse(
         'The traces of a gather start at different times (bytes 109–110). Export them with one start.',
       );
     }
-    const traces = depths ? group.toSorted((a, b) => depths[a] - depths[b]) : group;
-    return { traces, depthsMetres: traces.map((i, at) => depths?.[i] ?? at * (options.dz ?? 0)) };
+    return { traces, depthsMetres: placed.map(({ depth }) => depth) };
   }
 
   /** Positive numbers may be depths or elevations. The strongest wave, which goes down, tells which. */
   facingDown(gathers: GatherPlan[], intervalSeconds: number): GatherPlan[] {
-    const { depthByte = 41 } = this.options;
-    if (!this.depths || this.usable.some((i) => this.column(depthByte)[i] < 0)) return gathers;
+    if (!this.depths || this.areBelowDatum()) return gathers;
     const rows = rowsOf(this.segy.traces);
     const votes = gathers.slice(0, votingGathers).map(({ traces, depthsMetres }) => {
       const live = liveTraces(tracesFrom(traces.map((i) => rows[i]))).slice(-votingTraces);
@@ -227,7 +260,7 @@ class Headers {
     });
     if (votes.reduce((sum, vote) => sum + vote) >= 0) return gathers;
     this.notes.add(
-      'They are elevations, since the strongest wave reaches the lower numbers later.',
+      'They are elevations, since the strongest wave reaches the lower numbers later. Depths are below their datum.',
     );
     return gathers.map(({ name, traces, depthsMetres }) => ({
       name,

@@ -1,5 +1,5 @@
 import type { NdArray } from '@siglab/core';
-import { rowsOf, tracesFrom, type VspGather, type Wavefields } from '@siglab/dsp';
+import { rowsOf, tracesFrom, usualSpacing, type VspGather, type Wavefields } from '@siglab/dsp';
 import { drawPng } from '@siglab/reports';
 
 export interface Separated extends Wavefields {
@@ -27,15 +27,16 @@ export function drawWavefields(title: string, separated: Separated[]): Promise<U
   return drawPng({ kind: 'heat', title, panels, ...axes, ...style });
 }
 
-/** The nearest trace to each of as many evenly spaced depths. */
+/** The nearest trace to each of as many evenly spaced depths. A long gap stays blank. */
 function atEvenDepths(field: NdArray<Float32Array>, depths: readonly number[]) {
   const [rows, last] = [rowsOf(field), depths.length - 1];
+  const [reach, blank] = [2 * usualSpacing(depths), new Float32Array(field.shape[1])];
   let nearest = 0;
   return tracesFrom(
     rows.map((_, at) => {
       const depth = depths[0] + ((depths[last] - depths[0]) * at) / last;
       while (nearest < last && depths[nearest + 1] - depth < depth - depths[nearest]) nearest++;
-      return rows[nearest];
+      return Math.abs(depths[nearest] - depth) <= reach ? rows[nearest] : blank;
     }),
   );
 }

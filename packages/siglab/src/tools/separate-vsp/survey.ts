@@ -37,7 +37,7 @@ export function vspFormatOf(file: string): 'npy' | 'segy' {
 }
 
 /** No seismic record is sampled more coarsely, so a larger --dt is surely in milliseconds. */
-const mostSeconds = 0.1;
+const mostSeconds = 0.03;
 
 export function readSurvey(file: string, options: GeometryOptions): Survey {
   const { dt, dz } = options;
@@ -68,7 +68,9 @@ function segySurvey(file: string, options: GeometryOptions): Survey {
     traces: segy.traces,
     intervalSeconds,
     ...segyGathers(segy, intervalSeconds, options),
-    encode: (values) => encodeSegyLike({ ...segy, intervalSeconds }, values),
+    // An interval that the file states is kept, or its binary and trace headers would disagree.
+    encode: (values) =>
+      encodeSegyLike({ ...segy, intervalSeconds: segy.intervalSeconds ?? intervalSeconds }, values),
   };
 }
 
@@ -100,6 +102,11 @@ function npySurvey(file: string, { dt, dz, ...options }: GeometryOptions): Surve
     depthsMetres: Array.from({ length: levels }, (_, level) => level * dz),
   }));
   const notes = ['Depths are from --dz, below the first trace.'];
+  if (levels > samples) {
+    notes.push(
+      'There are more traces than samples. If the array is samples × traces, transpose it.',
+    );
+  }
   return {
     traces,
     intervalSeconds: dt,
