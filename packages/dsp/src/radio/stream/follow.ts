@@ -64,9 +64,10 @@ const responseMemory = 0.8;
  * tolerance.
  */
 const trackers = {
-  cheap: { effort: 1, value: 0.002, slope: 2e-6 },
-  careful: { effort: 2, value: 0.1, slope: 0.02 },
-  loose: { effort: 4, value: 0.3, slope: 0.15 },
+  cheap: { effort: 1, value: 0.002, slope: 2e-6, symbols: Infinity },
+  careful: { effort: 2, value: 0.1, slope: 0.02, symbols: Infinity },
+  // It is brief, so that what follows a jolt does not spoil the verdict on it.
+  loose: { effort: 4, value: 0.3, slope: 0.15, symbols: 56 },
 };
 type Tracker = typeof trackers.cheap;
 
@@ -127,10 +128,16 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
   const period = longestPeriod(last.sources);
   const tolerance = toleranceOf(bitsOf(last.sources));
   const silence = silenceAfter(signal, span.from, last.sources);
-  const attempt = ({ effort, value, slope }: Tracker) => {
+  const attempt = ({ effort, value, slope, symbols }: Tracker) => {
+    const to = Math.min(span.from + symbols * period, span.to);
     const wander = { value: value * tolerance, slope: slope * tolerance };
     const care = { width: effort * lockedWidth(last.sources), wander };
-    const tracked = track(signal, { ...last, noisePower: effort * last.noisePower }, span, care);
+    const tracked = track(
+      signal,
+      { ...last, noisePower: effort * last.noisePower },
+      { ...span, to },
+      care,
+    );
     // A fast wander leaves much in the residual until it has been smoothed.
     const judged =
       effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
@@ -139,14 +146,13 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
       silence,
       effort > 1 ? exchangeAfter(judged, span.from, last.sources) : Infinity,
     );
-    const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? span.to : held;
-    if (end < Math.min(span.from + (overlapSymbols + 3) * period, span.to)) return undefined;
+    const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? to : held;
+    if (end < Math.min(span.from + (overlapSymbols + 3) * period, to)) return undefined;
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
-    const isCalm =
-      effort === 1 && end === span.to && tracked.sources.every((it) => !isRestless(it));
+    const isCalm = effort === 1 && end === to && tracked.sources.every((it) => !isRestless(it));
     const fit = isCalm
       ? retracked(tracked)
-      : refit(signal, end < span.to ? fitOf(signal, cut()) : tracked);
+      : refit(signal, end < to ? fitOf(signal, cut()) : tracked);
     // A dense mixture fits anything fairly well, so a residual that has grown needs better proof.
     const isSuspect = fit.noisePower > 1.5 * last.noisePower && tracked.evidence < 0;
     return isClean(fit) || (!isSuspect && evidenceOf(fit) > 0) ? { fit, end } : undefined;

@@ -93,7 +93,7 @@ export function clicksIn(fit: Fit, span: Span): number[] {
 /**
  * When two sources may have changed places. Lost samples can put each on the other's clock, and a
  * loose tracker would follow. So it may not pass a click if they were steady before, or their
- * balance moves.
+ * balance is reversed.
  */
 export function exchangeAfter(fit: Fit, from: number, before: readonly Source[]): number {
   if (before.length < 2) return Infinity;
@@ -101,9 +101,11 @@ export function exchangeAfter(fit: Fit, from: number, before: readonly Source[])
     const [one, other] = sources.map((it) => lastOf(over(it, { from: time, to: time }).level));
     return one - other;
   };
-  const apart = 32 * longestPeriod(before);
-  const hasMoved = (time: number) =>
-    Math.abs(balance(fit.sources, time + apart) - balance(before, time - apart)) > 0.2;
+  const apart = 64 * longestPeriod(before);
+  const isReversed = (time: number) => {
+    const [old, now] = [balance(before, from), balance(fit.sources, time + apart)];
+    return Math.abs(old) > 0.1 && Math.abs(now + old) < Math.abs(old) / 2;
+  };
   const clicks = clicksIn(fit, { from, to: Infinity });
-  return clicks.find((time) => !before.some(isRestless) || hasMoved(time)) ?? Infinity;
+  return clicks.find((time) => !before.some(isRestless) || isReversed(time)) ?? Infinity;
 }

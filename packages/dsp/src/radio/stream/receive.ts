@@ -102,9 +102,9 @@ class StreamReceiver {
         to - from >= fewestSymbols * this.period &&
         (cursor >= nextAttempt || hasChanged)
       ) {
-        const lock = this.lockOn(burst, noisePower, isLast && this.done === 0);
+        let lock = this.lockOn(burst, noisePower, isLast && this.done === 0);
         const before = this.done;
-        if (lock) yield* this.along(lock);
+        while (lock) lock = yield* this.along(lock);
         if (this.done > Math.max(before, cursor + length / 4)) {
           [cursor, nextAttempt, this.failures, isLast] = [this.done, 0, 0, false];
           continue;
@@ -149,8 +149,11 @@ class StreamReceiver {
     return undefined;
   }
 
-  /** All the blocks of a lock: those before it as far as it holds, and then those after. */
-  private *along(lock: Fit): Generator<Block> {
+  /**
+   * All the blocks of a lock: those before it as far as it holds, and then those after. If a second
+   * source turns up under a lone one, the result is the lock on both.
+   */
+  private *along(lock: Fit): Generator<Block, Fit | undefined> {
     const { from, to } = extentOf(lock.sources);
     const middle = (from + to) / 2;
     const earliest = Math.max(this.done - seamSymbols * this.period, 0);
@@ -171,14 +174,20 @@ class StreamReceiver {
         !this.expectation.count &&
         piece.parts.length === 1 &&
         piece.noisePower > 3 * this.expectation.noisePower;
-      if (mayHideAnother && count > 1 && piece.noisePower > 3 * lastNoise) return;
-      if (mayHideAnother && count > this.patience) {
-        this.patience *= 4;
-        return;
+      const isDue = count > this.patience;
+      if (mayHideAnother && (isDue || piece.noisePower > 3 * lastNoise)) {
+        if (isDue) this.patience *= 4;
+        const from = Math.max(piece.span.to - windowSymbols * this.period, this.done);
+        const window = this.tape.read({ from, to: from + windowSymbols * this.period });
+        const noisePower =
+          window.values.length > 2 * fewestSymbols * this.period && this.noiseIn(window);
+        const found = noisePower ? this.lockOn(window, noisePower, false) : undefined;
+        if (found?.sources.length === 2) return found;
       }
       yield* this.inLock(piece);
       [count, lastNoise] = [count + 1, piece.noisePower];
     }
+    return undefined;
   }
 
   private *inLock({ span, parts, clicks, noisePower }: Piece): Generator<Block> {
