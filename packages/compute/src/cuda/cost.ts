@@ -7,7 +7,7 @@ const [warpThreads, processors] = [32, 132];
 /** Memory moves in lines of the first cache and in sectors of the second, of so many words. */
 const [lineWords, sectorWords] = [32, 8];
 
-/** Nanoseconds for each unit of work. They are fixed, or results would depend on the card. */
+/** Rough nanoseconds for each unit of work on a large card. Fixed, or results would depend on timing. */
 const prices = {
   launch: 900,
   block: 30,

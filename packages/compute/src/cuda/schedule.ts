@@ -45,7 +45,7 @@ export function partsFor(original: Kernel): number {
 }
 
 /** Numbers of equal parts that the leading axes can be cut into, each half as large again as the last. */
-export function partCounts(extents: readonly number[]): number[] {
+function partCounts(extents: readonly number[]): number[] {
   const counts = [1];
   let whole = 1;
   for (const extent of extents) {

@@ -27,7 +27,7 @@ function tilesOf({ extents, byPoints, fixedSpans, regions, terms }: Outline): nu
     .filter((tile) => tile === least || sizeOf(tile) <= most);
 }
 
-export function shapesOf(outline: Outline, parts: number): GridShape[] {
+function shapesOf(outline: Outline, parts: number): GridShape[] {
   const tiles = tilesOf(outline);
   return powersOfTwo(Math.min(blockThreads, outline.terms / parts)).flatMap((sharers) =>
     tiles.flatMap((spans) => {
