@@ -53,7 +53,7 @@ export {
   threeHalvesSpectrum,
 } from './spectra/averages.ts';
 export { Framer } from './spectra/frames.ts';
-export { type Candidate, type Clues, cluesOf } from './ships/propeller/clues.ts';
+export { type Candidate, type Clues, cluesOf, usualBladeRatesHz } from './ships/propeller/clues.ts';
 export { bladeCounts } from './ships/propeller/combs.ts';
 export {
   chancesOf,

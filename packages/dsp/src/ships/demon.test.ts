@@ -11,6 +11,8 @@ test.for([
   ['a slow tanker', 'swell', 40, 5, { shaftHz: 0.7, depths: { 1: 0.15, 2: 0.1, 5: 0.4, 10: 0.2 } }],
   ['a faint shaft line', 'coloured', 30, 4, { shaftHz: 5.3, depths: { 1: 0.05, 4: 0.5, 8: 0.2 } }],
   ['a drifting shaft', 'gusts', 30, 6, { shaftHz: 9, depths: { 1: 0.15, 6: 0.4 }, drift: 0.015 }],
+  ['a faint boat', 'white', 40, 3, { shaftHz: 30, depths: { 1: 0.02, 2: 0.015, 3: 0.04 } }],
+  ['seven blades', 'gusts', 20, 7, { shaftHz: 1.7, depths: { 1: 0.12, 2: 0.1, 4: 0.08, 7: 0.3 } }],
   ['a loud engine', 'hum', 20, 2, { shaftHz: 14, depths: { 1: 0.15, 2: 0.4, 4: 0.2 } }],
 ])('finds %s in %s noise', ([, sea, seconds, blades, ship]) => {
   const found = propellerIn(rateHz, seaOf(sea, seconds, rateHz, 1, ship));

@@ -9,13 +9,11 @@ export interface Candidate {
   readonly bladeClues: readonly Float64Array[];
   /** For each count, the strength of the better of the first two blade lines. */
   readonly bladeStrengths: readonly number[];
-  /** Near 1 if its shaft line is sure and it accounts for every other sure line. */
-  readonly completeness: number;
 }
 
 export interface Clues {
   readonly candidates: readonly Candidate[];
-  /** Of whether the spectrum is a clean one, or as cluttered as a merchant ship's. */
+  /** Of whether the spectrum is a clean one, or as cluttered as a merchant ship's. The last is its contrast. */
   readonly kindClues: Float64Array;
   /** The log of the odds of a comb against noise. */
   readonly evidence: number;
@@ -28,6 +26,9 @@ interface Peak {
   /** From 0 for noise to 1 for a sure line. */
   readonly sureness: number;
 }
+
+/** The last blade clues say how near the blade rate is to each of these. */
+export const usualBladeRatesHz = [3, 4.5, 6.5, 9, 13, 19, 28];
 
 export const logistic = (x: number) => 1 / (1 + Math.exp(-x));
 const softened = (strength: number) => Math.asinh(strength / 2);
@@ -47,6 +48,7 @@ export function cluesOf(spectrum: EnvelopeSpectrum): Clues {
     logistic(12 * (0.2 - (lines.slope || 0))),
     isFast(best.shaftHz),
     coverOf(best, lines, peaks).whole,
+    3 * logistic(3 * (lines.contrast - 4.3)),
   );
   const candidates = combs.map((comb) => candidateOf(comb, best, lines, peaks));
   return { candidates, kindClues, evidence };
@@ -132,8 +134,9 @@ function candidateOf(comb: Comb, best: Comb, lines: Lines, peaks: readonly Peak[
       // The lowest harmonics are strong with any number of blades.
       height(blades) / blades,
       ...bladeCounts.map((it) => Number(it === blades)),
+      ...usualBladeRatesHz.map((hz) => bump(blades * shaftHz, hz, 0.25)),
     ),
   );
   const bladeStrengths = bladeCounts.map((it) => Math.max(strength(it), strength(2 * it)));
-  return { shaftHz, shaftClues, bladeClues, bladeStrengths, completeness: cover.whole };
+  return { shaftHz, shaftClues, bladeClues, bladeStrengths };
 }

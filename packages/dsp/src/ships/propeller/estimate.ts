@@ -64,33 +64,38 @@ export function estimatePropeller(
 ): Propeller | undefined {
   const logOdds = clues.evidence - Math.log(looks);
   if (!(logOdds > 0)) return undefined;
-  const clean = rank(clues.candidates, weights.clean);
-  const cluttered = rank(clues.candidates, weights.cluttered);
-  // A plain comb is believed, however unlike a merchant ship's it is.
-  const isPlain = clean.best.completeness > 1 / 3 && clean.chanceOf(cluttered.best.shaftHz) < 0.01;
-  const isClean = isPlain || chanceOfClean(clues, weights.kind) > 2 / 3;
-  const { best, chanceOf, bladeChances } = isClean ? clean : cluttered;
+  const { candidates } = clues;
+  const share = chanceOfClean(clues, weights.kind);
+  const clean = chancesOf(candidates, weights.clean);
+  const chances = chancesOf(candidates, weights.cluttered).map(
+    (chance, i) => (1 - share) * chance + share * clean[i],
+  );
+  const { best, chance, bladeChances } = likeliestOf(candidates, chances);
 
   const count = placeOfMost(bladeChances);
-  const hasBlades = bladeChances[count] > 1 / 3 && best.bladeStrengths[count] > (isClean ? 2.5 : 1);
+  const leastStrength = share > 0.5 ? 2.5 : 1;
+  const hasBlades = bladeChances[count] > 1 / 3 && best.bladeStrengths[count] > leastStrength;
   return {
     shaftHz: best.shaftHz,
     blades: hasBlades ? bladeCounts[count] : null,
-    confidence: chanceOf(best.shaftHz) * logistic(logOdds),
+    confidence: chance * logistic(logOdds),
     bladesConfidence: hasBlades ? bladeChances[count] : null,
   };
 }
 
-function rank(candidates: readonly Candidate[], ranking: ArrayLike<number>) {
-  const [chances, { length }] = [chancesOf(candidates, ranking), bladeCounts];
+/** Neighbouring rates share one comb's chance, so they count together. Their own breaks a near tie. */
+function likeliestOf(candidates: readonly Candidate[], chances: Float64Array) {
+  const { length } = bladeCounts;
   const rows = candidates.map((_, i) => [...chances.subarray(i * length, (i + 1) * length)]);
-  const totals = rows.map(sumOf);
-  const at = placeOfMost(totals);
+  const own = rows.map(sumOf);
+  const near = candidates.map(({ shaftHz }) =>
+    sumOf(own.filter((_, i) => isNearShaftRate(shaftHz, candidates[i].shaftHz))),
+  );
+  const at = placeOfMost(near.map((chance, i) => chance + own[i] / 5));
   return {
     best: candidates[at],
-    bladeChances: rows[at].map((chance) => chance / totals[at]),
-    chanceOf: (hz: number) =>
-      sumOf(totals.filter((_, i) => isNearShaftRate(hz, candidates[i].shaftHz))),
+    chance: near[at],
+    bladeChances: rows[at].map((chance) => chance / own[at]),
   };
 }
 

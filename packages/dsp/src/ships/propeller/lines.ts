@@ -20,6 +20,8 @@ export interface Lines extends Pick<EnvelopeSpectrum, 'binHz' | 'resolutionHz'> 
   readonly heights: Float64Array;
   /** The log of the continuum's power below 5 Hz, over that from 15 to 40 Hz. */
   readonly slope: number;
+  /** The log of the most by which any bin's power exceeds the continuum's. */
+  readonly contrast: number;
 }
 
 /** A shaft whose speed wanders smears each line by about this share of its frequency, either way. */
@@ -64,12 +66,16 @@ export function linesOf(spectrum: EnvelopeSpectrum): Lines {
       ? ((levels.values[k] ** 1.5 - close.continuum[k] ** 1.5) * strengths[0][k]) / score
       : 0,
   );
-  const tallest = amplitudes.subarray(Math.ceil(0.75 / binHz)).reduce((a, b) => Math.max(a, b));
+  const mostOf = (values: Float64Array) =>
+    values.subarray(Math.ceil(0.75 / binHz)).reduce((a, b) => Math.max(a, b));
+  const tallest = mostOf(amplitudes);
   const heights = amplitudes.map((amplitude) => Math.min(amplitude / tallest || 0, 1));
   const levelFrom = (lowHz: number, highHz: number) =>
     medianOf(levels.values.subarray(lowHz / binHz, highHz / binHz));
   const slope = 3 * Math.log(levelFrom(0.6, 5) / levelFrom(15, 40));
-  return { binHz, resolutionHz, strengths, safeStrengths, heights, slope };
+  const ratios = close.continuum.map((under, k) => (under > 0 ? levels.values[k] / under : 1));
+  const contrast = 3 * Math.log(Math.max(mostOf(ratios), 1));
+  return { binHz, resolutionHz, strengths, safeStrengths, heights, slope, contrast };
 }
 
 /** A quick measure of a spectrum's lines. It grows with their number more than with their strength. */

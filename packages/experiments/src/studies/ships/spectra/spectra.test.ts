@@ -40,8 +40,10 @@ test.for(['logisticRegression', 'svm'])('%s learns from its training labels alon
 });
 
 test('the harmonic sum finds a plain comb', () => {
-  const estimate = harmonicSum([{ blades: 5 }, { blades: 3 }, { blades: 5 }]);
-  const found = estimate({ amplitudes: combAt(23, Random.fromSeed(1)) });
+  const random = Random.fromSeed(1);
+  const ship = (bin, blades) => ({ amplitudes: combAt(bin, random), shaftHz: bin / 10, blades });
+  const estimate = harmonicSum([ship(15, 5), ship(31, 3), ship(40, 5)]);
+  const found = estimate({ amplitudes: combAt(23, random) });
   expect(found).toEqual({ shaftHz: expect.closeTo(2.3, 1), blades: 5 });
 });
 

@@ -68,7 +68,7 @@ const shaft: Table<ShipsConfig> = {
   rows: {
     'harmonic sum': row(
       { estimator: 'harmonicSum' },
-      'Five harmonics above a running median. It always gives the commonest blade count.',
+      'Harmonics above a running median. Their number, weights and scale are chosen on the training folds. It always gives the commonest blade count.',
     ),
     improved: row(
       { estimator: 'demon' },
