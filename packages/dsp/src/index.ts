@@ -38,7 +38,7 @@ export {
   powerOfTwoFrom,
   realFft,
 } from './spectra/fft.ts';
-export { type LowPass, lowPassTaps, windowedSinc } from './spectra/fir.ts';
+export { windowedSinc } from './spectra/fir.ts';
 export { resample, Resampler, type Resampling } from './spectra/resampler.ts';
 export { hann, kaiser } from './spectra/windows.ts';
 export { emd } from './ships/emd.ts';

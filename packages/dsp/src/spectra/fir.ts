@@ -20,12 +20,6 @@ export function windowedSinc({ cutoff, transition, attenuationDb = 70 }: LowPass
   return { reach, at: (time: number) => ideal(time) * window(time / reach) };
 }
 
-/** An odd number of symmetric taps, with a gain of one at zero frequency. */
-export function lowPassTaps(design: LowPass): Float64Array {
-  const { reach, at } = windowedSinc(design);
-  return withUnitSum(Float64Array.from({ length: 2 * reach + 1 }, (_, n) => at(n - reach)));
-}
-
 export function withUnitSum(taps: Float64Array): Float64Array {
   const total = taps.reduce((sum, tap) => sum + tap, 0);
   return taps.map((tap) => tap / total);

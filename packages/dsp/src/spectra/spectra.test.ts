@@ -2,7 +2,7 @@ import { Random } from '@siglab/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fft, inverseFft, inverseRealFft, powerOf, realFft } from './fft.ts';
-import { lowPassTaps } from './fir.ts';
+import { windowedSinc } from './fir.ts';
 import { resample, Resampler } from './resampler.ts';
 
 const noise = (length, seed = 1) => {
@@ -46,7 +46,9 @@ describe.each([1, 2, 3, 4, 6, 8, 15, 32, 64, 97, 100])('transforms of length %i'
 });
 
 test('a low-pass filter meets its design', () => {
-  const gains = powerOf(realFft(lowPassTaps({ cutoff: 0.2, transition: 0.04 }), 1000));
+  const { reach, at } = windowedSinc({ cutoff: 0.2, transition: 0.04 });
+  const taps = Float64Array.from({ length: 2 * reach + 1 }, (_, n) => at(n - reach));
+  const gains = powerOf(realFft(taps, 1000));
   expect(Math.max(...gains.slice(0, 181).map((it) => Math.abs(it - 1)))).toBeLessThan(2e-3);
   expect(10 * Math.log10(Math.max(...gains.slice(220)))).toBeLessThan(-68);
 });
