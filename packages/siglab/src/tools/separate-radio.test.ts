@@ -173,6 +173,7 @@ describe('bad input', () => {
     ['a.cu8', bytes, { rate: 1e6, carrier: 437e6 }, /not the radio frequency/],
     ['a.cf32', shorts, { sps: 8 }, /does not look like samples of type cf32_le.*--type/],
     ['a.cu8', mixture, { sps: 8 }, /does not look like samples of type cu8/],
+    ['a.ci16', mixture, { sps: 8 }, /does not look like samples of type ci16/],
     ['a.ci8', bytes, { sps: 8 }, /does not look like samples of type ci8/],
   ])('%s (case %#) is refused, and nothing is written', async (name, values, options, message) => {
     const paths = saved(name, values);
@@ -183,11 +184,11 @@ describe('bad input', () => {
   });
 });
 
-test("a network's frames are joined without a swap, in whatever order it gives the sources", async () => {
-  const { mixture, sources } = generated({}, 2000);
+/** What is written when a network gives these sources, in an order that changes. */
+async function joinedFrames(mixture, sourcesAt) {
   let frame = 0;
   const next = () => {
-    const pair = sources.map((source) => {
+    const pair = sourcesAt(frame).map((source) => {
       const waveform = new Float32Array(16 * 256);
       waveform.set(source.subarray(16 * 192 * frame).subarray(0, waveform.length));
       return { waveform };
@@ -202,7 +203,18 @@ test("a network's frames are joined without a swap, in whatever order it gives t
   const outputs = written.map((blocks) => ({ push: (block) => blocks.push(block), pause() {} }));
   for await (const done of separateFrames(network, [mixture], outputs))
     expect(done).toBeGreaterThan(0);
-  written.forEach((blocks, at) =>
-    expect(joined(blocks, Float32Array).subarray(0, mixture.length)).toEqual(sources[at]),
-  );
+  return written.map((blocks) => joined(blocks, Float32Array).subarray(0, mixture.length));
+}
+
+test("a network's frames are joined without a swap, in whatever order it gives the sources", async () => {
+  const { mixture, sources } = generated({ amplitudes: [1, 0.97] }, 2000);
+  expect(await joinedFrames(mixture, () => sources)).toEqual(sources);
+});
+
+test('a frame that a network gets wrong does not swap the sources after it', async () => {
+  const { mixture, sources } = generated({}, 2000);
+  const crossed = sources.map((it) => it.slice());
+  crossed.forEach((it, at) => it.set(sources[1 - at].subarray(16 * 700), 16 * 700));
+  const written = await joinedFrames(mixture, (frame) => (frame === 3 ? crossed : sources));
+  expect(written.map((it) => it.slice(-1000))).toEqual(sources.map((it) => it.slice(-1000)));
 });

@@ -49,11 +49,15 @@ export function checkSampleType(signal: Signal): void {
     .filter((size) => size > 0)
     .sort();
   const quantile = (share: number) => sizes[Math.floor(share * sizes.length)];
-  const [i, q] = [0, 1].map((part) => meanPower(values.filter((_, at) => at % 2 === part)));
-  if (/^.[iu]/.test(signal.sampleType) && quantile(0.9) > 0.8) {
+  const parts = [0, 1].map((part) => values.filter((_, at) => at % 2 === part));
+  const [i, q] = parts.map((part) => meanPower(part));
+  // Floats read as 16-bit integers fill the whole scale in one of I and Q only.
+  const isFull = (part: Float32Array) =>
+    part.filter((value) => Math.abs(value) > 0.8).length > part.length / 10;
+  if (/^.[iu]/.test(signal.sampleType) && parts.some(isFull)) {
     throw misread(
       signal,
-      'over a tenth of its values are near full scale (unless the receiver was overloaded)',
+      'over a tenth of its I or Q values are near full scale (unless the receiver was overloaded)',
     );
   }
   if (quantile(0.9) > 1e4 * quantile(0.1) || quantile(0.9) < 1e-30) {

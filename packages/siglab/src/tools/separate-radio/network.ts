@@ -29,6 +29,8 @@ const overlapSymbols = 64;
 const framesAtOnce = 8;
 /** Two outputs more alike than this are one carrier twice. */
 const mostLikeness = 0.6;
+/** A balance beyond this, about 1 dB, tells two sources apart. */
+const clearBalance = 0.1;
 
 /** Loads a model. The result separates a capture into waveforms, and then demodulates those. */
 export function networkStage(path: string, job: Job, knowledge: Knowledge) {
@@ -93,13 +95,14 @@ export async function* separateFrames(
   const { samplesPerSymbol } = network.config.signal;
   const [length, overlap] = [frameSymbols, overlapSymbols].map((it) => 2 * it * samplesPerSymbol);
   let tails: Float32Array[] | undefined;
-  let done = 0;
+  let [done, balance] = [0, 0];
   for (const frames of batchesOf(blocks, length, overlap)) {
     const values = new Float32Array(framesAtOnce * length);
     frames.forEach((frame, at) => values.set(frame, at * length));
     const pairs = await network.separate({ shape: [framesAtOnce, length / 2, 2], values });
     for (const pair of pairs.slice(0, frames.length)) {
-      const waveforms = inOrderOf(tails, distinct(pair.map(({ waveform }) => waveform)));
+      const waveforms = inOrderOf(tails, balance, distinct(pair.map(({ waveform }) => waveform)));
+      balance += (balanceOf(waveforms) - balance) / (tails ? 8 : 1);
       waveforms.forEach((waveform, at) => {
         waveform.set(tails?.[at].subarray(0, overlap / 2) ?? []);
         outputs[at].push(waveform.subarray(0, -overlap));
@@ -138,11 +141,24 @@ function distinct([one, other]: Float32Array[]): Float32Array[] {
   return isOne ? [one.map((value, at) => value + other[at]), other.map(() => 0)] : [one, other];
 }
 
-/** The order that carries on the last frame's, or at first the stronger one first. */
+/** From 1 if the first has all the power to −1 if the second has. */
+function balanceOf(waveforms: Float32Array[]): number {
+  const [one, other] = waveforms.map((it) => likeness(it, it));
+  return (one - other) / (one + other) || 0;
+}
+
+/**
+ * The order that keeps a clear balance of late, or else carries on the last frame's, or at first
+ * has the stronger one first. A frame with lost samples in it says little of the next one's order.
+ */
 function inOrderOf(
   tails: Float32Array[] | undefined,
+  balance: number,
   [one, other]: Float32Array[],
 ): Float32Array[] {
+  const ratio = balanceOf([one, other]) / balance;
+  if (Math.abs(balance) > clearBalance && Math.abs(Math.abs(ratio) - 1) < 0.4)
+    return ratio > 0 ? [one, other] : [other, one];
   const score = (a: Float32Array, b: Float32Array) =>
     tails ? likeness(tails[0], a) + likeness(tails[1], b) : likeness(a, a);
   return score(one, other) >= score(other, one) ? [one, other] : [other, one];
