@@ -72,12 +72,21 @@ function start(env = {}) {
 test('processes that compile the same kernels at once all get the right answer', async () => {
   const finished = await Promise.all([start(), start(), start(), start()]);
   expect(finished.map((it) => it.stdout)).toEqual(['11', '11', '11', '11']);
-  expect(readdirSync(join(process.env.SIGLAB_CACHE, 'kernels'))).toHaveLength(2);
+  // A library and its entry, for the kernels and for the trial build.
+  expect(readdirSync(join(process.env.SIGLAB_CACHE, 'kernels'))).toHaveLength(4);
 });
 
 test('a missing compiler is named, with the remedy', () => {
   vi.stubEnv('CC', 'no-such-compiler');
-  expect(() => build([])).toThrow('"no-such-compiler" does not run. Install GCC or Clang');
+  expect(() => build([], { device: 'native' })).toThrow(
+    '"no-such-compiler" does not run. Install GCC or Clang',
+  );
+});
+
+test('where the trial build fails, the portable backend runs, and one line says so', async () => {
+  const { stdout, stderr } = await start({ CC: 'no-such-compiler' });
+  expect(stdout).toBe('11');
+  expect(stderr).toMatch(/^The C compiler .* portable backend .* For the fast one, .*\n$/);
 });
 
 test('a process with no compiler borrows one, and then finds the library in the cache', async ({

@@ -89,7 +89,9 @@ describe.for([
       }
       const central = (change(0.004) - change(-0.004)) / 0.008;
       expect(Math.abs(central / slope - 1), name).toBeLessThan(3e-3);
-      const [large, small] = [0.04, 0.02].map((size) => Math.abs(change(size) - size * slope));
+      // On one side, the terms of second and third order may cancel.
+      const remainder = (size) => Math.abs(change(size) - size * slope);
+      const [large, small] = [0.04, 0.02].map((it) => Math.max(remainder(it), remainder(-it)));
       expect(large / small, name).toBeGreaterThan(3);
     }
   });

@@ -148,11 +148,10 @@ export class Wavefield {
       update: (name, describe) => {
         if (!this.names.includes(name)) return;
         const increment = describe();
-        const now = this.field(name).at(shot, place);
+        const sum = this.field(name).at(shot, place).add(increment);
         // Layers lie flat, so their guided waves meet the sides. The top is left for grazing waves.
         const fades = grid.isDamped && layers.includes('x');
-        const kept = fades ? now.mul(profiles.x.at(staggers[name].x, 2, cell.x)) : now;
-        const next = kept.add(increment);
+        const next = fades ? sum.mul(profiles.x.at(staggers[name].x, 2, cell.x)) : sum;
         this.field(name).set([shot, place], next);
         observe?.(name, shot, place, increment, false);
         for (const axis of this.isAdjoint ? differentiated[name] : []) {
