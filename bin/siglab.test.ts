@@ -143,7 +143,9 @@ test('separate digits uses a stored model, and replaces its outputs only by forc
 test('a diverging trial exits with 1, names its step and leaves the other rows', async () => {
   const diverging = `${tinyRadio} training.learningRate=1000 training.weightDecay=10
     training.steps=40 training.epochs=1`;
-  const { status, stdout } = await newUser().siglab(`reproduce radio --table separation ${diverging} --json`);
+  const { status, stdout } = await newUser().siglab(
+    `reproduce radio --table separation ${diverging} --json`,
+  );
   expect(status).toBe(1);
   const [mixture, paper] = JSON.parse(stdout).tables[0].rows;
   expect([mixture, paper].map(({ metrics }) => metrics.ber.n)).toEqual([1, 0]);

@@ -61,7 +61,11 @@ export function shipsEar(folder: string): void {
 }
 
 function vspOf(size: number) {
-  const settings = { traces: Math.round(24 * size), spacingMetres: Math.max(5 / size, 0.1), samples: 401 };
+  const settings = {
+    traces: Math.round(24 * size),
+    spacingMetres: Math.max(5 / size, 0.1),
+    samples: 401,
+  };
   return randomVsp(layeredVspSchema.parse(settings), Random.fromSeed(0)).gather;
 }
 

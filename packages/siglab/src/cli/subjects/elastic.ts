@@ -25,7 +25,10 @@ const onSurvey = (command: Program, folder: string) =>
     .positional('survey', { ...required, describe: 'A YAML file' })
     .option('out', { ...text, describe: `The folder to write to; ${folder} by default` })
     .option('force', outputOptions.force)
-    .options({ ...engineOptions, backend: { ...text, describe: 'native (default), portable or cuda' } })
+    .options({
+      ...engineOptions,
+      backend: { ...text, describe: 'native (default), portable or cuda' },
+    })
     .epilogue(wholeSurvey);
 
 const handlers = () => import('../elastic.ts');
