@@ -87,6 +87,7 @@ export function* follow(samples: Samples, lock: Fit, start: number): Generator<P
     const signal = samples.read({ ...remembered, to: span.to + edgeSymbols * period });
     const last = { ...fit, sources: fit.sources.map((source) => over(source, remembered)) };
     let next = advance(signal, last, span);
+    if (next && isOneEnough(signal, last, span, next)) next = undefined;
     yield pieceOf(fit, ids, { from, to: next ? to : end }, { from: settled, to });
     settled = next ? to : end + briefSymbols * period;
     if (!next) {
@@ -120,6 +121,21 @@ function lastOneSending(signal: Baseband, last: Fit, span: Span) {
     return fit && extentOf(fit.sources).to > goal ? { at, fit } : [];
   });
   return likeliest(found);
+}
+
+/**
+ * Whether a pair that has begun to falter does no better than one of them alone. A source that has
+ * stopped can live on by taking a share of the other, above all where that one's symbols repeat.
+ */
+function isOneEnough(signal: Baseband, last: Fit, span: Span, pair: Fit): boolean {
+  const { to } = extentOf(pair.sources);
+  const slack = briefSymbols * longestPeriod(last.sources);
+  const isSound = to > span.to - slack && pair.noisePower < 1.2 * last.noisePower;
+  // A short step is more likely a source's true last symbols.
+  if (isSound || to < span.from + 4 * slack) return false;
+  const alone = lastOneSending(signal, last, { ...span, to })?.fit;
+  if (!alone) return false;
+  return extentOf(alone.sources).to > to - slack && alone.noisePower < 1.3 * pair.noisePower;
 }
 
 /**

@@ -28,6 +28,13 @@ test('two real downlinks on one carrier give their own bits, and frames whose ch
   expect(one).not.toEqual(other);
 });
 
+test('a downlink that has ended does not live on as a share of the other', ({ skip }) => {
+  skip(stateOf(dataSetNamed('radio')) === 'absent', 'needs the radio recordings in SIGLAB_DATA');
+  const random = Random.fromSeed(120).stream('mixing');
+  const { mixture, references } = offAirMixture(['picsat', 'itasat1'], random);
+  expect(agreementOf(references[1], receiveBpsk(mixture))).toBeGreaterThan(0.99);
+});
+
 test('a missing or flipped bit counts against agreement, and an inverted packet does not', () => {
   const packet = (signs, first = 0) => ({
     times: signs.map((_, k) => 5 * (first + k)),
