@@ -8,7 +8,7 @@ import { lead, timeWeights } from './forward.ts';
 import { type FieldName } from './grid.ts';
 import type { Mean } from './medium.ts';
 import { Driver, Listener, quantities } from './probes.ts';
-import { type Observer, Wavefield } from './wavefield.ts';
+import { forEachShot, type Observer, Wavefield } from './wavefield.ts';
 
 export interface Imaging {
   /** Steps in a frame of the tape. The last of them is the one that is kept. */
@@ -93,7 +93,7 @@ export class Backward {
     const images: Image[] = ['bulk', 'shear', 'shearXz'];
     if (imaging.density) images.push('buoyancyX', 'buoyancyZ');
     if (imaging.illumination) images.push('illumination');
-    for (const name of images) this.images.set(name, buffer([shots, grid.size]));
+    for (const name of images) this.images.set(name, forEachShot(shots, grid.size));
   }
 
   /** All count shots along their first axis. */

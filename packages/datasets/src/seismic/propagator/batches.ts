@@ -1,6 +1,6 @@
 /** Compiles a survey's kernels, and loads its shots into them, a batch at a time. */
 import { availableParallelism } from 'node:os';
-import { type Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
+import { Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
 import { absorptionProfile, hasSoftSide } from './absorption.ts';
 import { checkModel, checkWavelets } from './checks.ts';
@@ -123,8 +123,12 @@ export class Batches {
     this.program.write(counter, new Int32Array(counter.shape[0]).fill(value));
   }
 
-  read(array: Buffer): Float32Array {
-    return this.program.readInto(array, new Float32Array(array.storage.size));
+  /** With any gaps between its shots. */
+  read({ storage }: Buffer): Float32Array {
+    return this.program.readInto(
+      new Buffer(storage, [storage.size]),
+      new Float32Array(storage.size),
+    );
   }
 
   /** Ends the forward run, and gives the batch's records: the whole field, and perhaps its P part. */

@@ -175,11 +175,12 @@ export class Gradients {
         this.batches.read(array),
         (totals[name] ??= new Float64Array(grid.size)),
       ];
+      const apart = values.length / array.shape[0];
       const field = name === 'shearXz' || name === 'buoyancyZ' ? 'vz' : 'vx';
       shots.forEach((_, shot) => {
         const scale = name === 'illumination' ? 1 : this.stride * gain * peaks[shot];
         for (let i = 0; i < grid.size; i++) {
-          total[i] += scale * shareOfCell(grid, field, i) * values[shot * grid.size + i];
+          total[i] += scale * shareOfCell(grid, field, i) * values[shot * apart + i];
         }
       });
     }

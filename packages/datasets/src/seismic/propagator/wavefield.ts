@@ -36,6 +36,12 @@ export function surroundingsOf(grid: Grid): Surroundings {
   };
 }
 
+/** A core reads far ahead of its own shot, and would keep taking memory from the next shot's core. */
+const cellsBetweenShots = 8208;
+
+export const forEachShot = (shots: number, size: number): Buffer =>
+  buffer([shots, size + (shots > 1 ? cellsBetweenShots : 0)]).window([0, 0], [shots, size]);
+
 /** Told of each increment of a field: first the one from the equations, and then any source's. */
 export type Observer = (
   field: FieldName,
@@ -61,9 +67,9 @@ export class Wavefield {
   ) {
     const { grid } = surroundings;
     for (const name of names) {
-      this.arrays.set(name, buffer([shots, grid.size]));
+      this.arrays.set(name, forEachShot(shots, grid.size));
       for (const axis of differentiated[name]) {
-        this.arrays.set(`${name} ${axis}`, buffer([shots, stripsAcross(grid, axis).size]));
+        this.arrays.set(`${name} ${axis}`, forEachShot(shots, stripsAcross(grid, axis).size));
       }
     }
   }
