@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { builtEntry, faults, newLab, resultsOf, sweepOf, until } from './sweeps.test-support.ts';
 
@@ -12,9 +13,10 @@ const onSlurm = ['--executor', 'slurm'];
 const waiting = ['reproduce', faults, '--table', 'waits', ...onSlurm];
 
 beforeEach(({ skip }) => skip(!isThere, 'It needs a Slurm: run the tests under .ci/with-slurm'));
-afterEach(() => {
+afterEach(async () => {
   if (!isThere) return;
   slurm('scancel', '--me');
+  await until(() => !queue('%i'));
   slurm('scontrol', 'update', 'PartitionName=usual', 'State=UP');
 });
 
@@ -74,6 +76,8 @@ test('a job outlives its submitter, its code, a requeue and a pre-emption', asyn
 
   slurm('scontrol', 'requeue', job);
   await until(() => queue('%T') === 'PENDING');
+  // Slurm can fail a job that starts again in the very second in which it was stopped.
+  await setTimeout(2500);
   slurm('scontrol', 'update', `JobId=${job}`, 'StartTime=now');
   await until(() => lab.waiters() === 2);
   expect(queue('%i')).toBe(job);
