@@ -30,6 +30,8 @@ export async function runCampaign(plan: CampaignPlan, options: RunOptions): Prom
   const saveSoon = () => {
     nextSave ??= setTimeout(() => {
       nextSave = undefined;
+      // It would mark as running what Ctrl-C has just paused.
+      if (options.signal?.aborted) return;
       try {
         campaigns.save(campaign);
       } catch (error) {
