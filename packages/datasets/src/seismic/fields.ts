@@ -38,16 +38,8 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return sum;
 }
 
-export function meanOf(values: Float32Array): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
 export function meanSquareOf(values: Float32Array): number {
   return dot(values, values) / Math.max(values.length, 1);
-}
-
-export function medianOf(values: ArrayLike<number>): number {
-  return Float64Array.from(values).sort()[values.length >> 1];
 }
 
 /** Of the values above zero, which leaves out the Vs of water. */

@@ -1,7 +1,7 @@
 /** Filters along the last axis, which is time. */
 import { type Random, zeros } from '@siglab/core';
-import { windowedSinc } from '@siglab/dsp';
-import { mapped, meanSquareOf, medianOf, tracesOf } from './fields.ts';
+import { windowedSinc, medianOf } from '@siglab/dsp';
+import { mapped, meanSquareOf, tracesOf } from './fields.ts';
 import type { Field } from './propagator/survey.ts';
 
 /**

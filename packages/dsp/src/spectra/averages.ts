@@ -14,8 +14,8 @@ export function meanOf(values: Float32Array | Float64Array): number {
   return total / values.length;
 }
 
-export function medianOf(values: Float32Array | Float64Array): number {
-  return values.toSorted()[values.length >> 1];
+export function medianOf(values: ArrayLike<number>): number {
+  return new Float64Array(values).sort()[values.length >> 1];
 }
 
 function framesOf(signal: Float32Array | Float64Array, length: number) {

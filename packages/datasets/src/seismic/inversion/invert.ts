@@ -1,5 +1,5 @@
 /** Full-waveform inversion for Vp and Vs. The density stays as it is given. */
-import { meanOf } from '../fields.ts';
+import { meanOf } from '@siglab/dsp';
 import { checkModel, type PropagatorOptions } from '../propagator/index.ts';
 import type { ElasticModel, Field } from '../propagator/survey.ts';
 import { Band, coarseningFor } from './band.ts';

@@ -1,4 +1,5 @@
-import { blurred, clamp, fieldOf, mapped, meanOf } from '../fields.ts';
+import { meanOf } from '@siglab/dsp';
+import { blurred, clamp, fieldOf, mapped } from '../fields.ts';
 import type { Field } from '../propagator/survey.ts';
 
 const steepestSlope = 1.5;

@@ -1,5 +1,6 @@
 import { BadInputError } from '@siglab/core';
-import { clamp, medianOf, tracesOf } from '../fields.ts';
+import { medianOf } from '@siglab/dsp';
+import { clamp, tracesOf } from '../fields.ts';
 import type { Component, Field } from '../propagator/survey.ts';
 import { distancesIn, type Observations } from './observations.ts';
 

@@ -1,5 +1,6 @@
 import { BadInputError } from '@siglab/core';
-import { entriesOf, meanSquareOf, medianOf, tracesOf } from '../fields.ts';
+import { medianOf } from '@siglab/dsp';
+import { entriesOf, meanSquareOf, tracesOf } from '../fields.ts';
 import type { ElasticSurvey, Field, Shot } from '../propagator/survey.ts';
 import { lowPassed, resampled, samplingAt } from '../traces.ts';
 import type { InversionSettings } from './settings.ts';

@@ -1,4 +1,5 @@
-import { blurred, mapped, medianOf } from '../fields.ts';
+import { medianOf } from '@siglab/dsp';
+import { blurred, mapped } from '../fields.ts';
 import type { ElasticModel } from '../propagator/survey.ts';
 import type { Layering } from './layering.ts';
 import type { InversionSettings } from './settings.ts';

@@ -1,4 +1,5 @@
-import { clamp, mapped, meanOf, rangeOf } from '../fields.ts';
+import { meanOf } from '@siglab/dsp';
+import { clamp, mapped, rangeOf } from '../fields.ts';
 import type { ElasticModel, Field } from '../propagator/survey.ts';
 import type { InversionSettings } from './settings.ts';
 

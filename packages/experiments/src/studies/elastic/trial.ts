@@ -8,7 +8,6 @@ import {
   entriesOf,
   type Field,
   mapped,
-  meanOf,
   meanSquareOf,
   resampled,
   samplingAt,
@@ -16,6 +15,7 @@ import {
 } from '@siglab/datasets';
 import { snrDb } from '@siglab/losses';
 import { z } from 'zod';
+import { meanOf } from '@siglab/dsp';
 import type { TrialContext } from '../../study.ts';
 import { decodeStored, encodeStored } from '../../training/stored.ts';
 import type { ElasticConfig } from './config.ts';
