@@ -15,3 +15,8 @@ export function getOrMake<Key, Value>(map: Map<Key, Value>, key: Key, make: () =
   map.set(key, value);
   return value;
 }
+
+/** Each item once, in the order that it first appears. */
+export function distinct<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}

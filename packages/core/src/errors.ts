@@ -18,3 +18,17 @@ export class MissingDataError extends BadInputError {
     this.command = command;
   }
 }
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Does the work, and puts `place` before the message of any bad input that it meets. */
+export function blaming<Result>(place: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof BadInputError)) throw cause;
+    throw new BadInputError(`${place}: ${cause.message}`, { cause });
+  }
+}

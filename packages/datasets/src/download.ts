@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
-import { BadInputError, dataFolder, writeAtomically } from '@siglab/core';
-import { reasonOf } from '@siglab/formats';
+import { BadInputError, dataFolder, reasonOf, writeAtomically } from '@siglab/core';
 import { copyOf, type DataFile, type DataSet, folderOf, readDataFile } from './data-set.ts';
 
 export interface FetchOptions {

@@ -1,6 +1,6 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, reasonOf } from '@siglab/core';
 import { parse } from 'csv-parse/sync';
-import { readInputFile, reasonOf } from './input-file.ts';
+import { readInputFile } from './input-file.ts';
 
 export interface CsvColumns<Required extends string, Optional extends string> {
   readonly required: readonly Required[];

@@ -1,6 +1,5 @@
 import { gunzipSync } from 'node:zlib';
-import { BadInputError, sizeOf } from '@siglab/core';
-import { reasonOf } from './input-file.ts';
+import { BadInputError, reasonOf, sizeOf } from '@siglab/core';
 
 /** An IDX file of unsigned bytes, the format of MNIST. */
 export interface Idx {

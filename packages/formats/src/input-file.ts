@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { BadInputError } from '@siglab/core';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { BadInputError, reasonOf } from '@siglab/core';
 
 /** The bytes of a file that the user named. Whatever stops that is their input's fault. */
 export function readInputFile(path: string, limitMegabytes: number): Buffer {
@@ -8,6 +9,11 @@ export function readInputFile(path: string, limitMegabytes: number): Buffer {
     if (megabytes <= limitMegabytes) return readFileSync(path);
     throw new Error(`it has ${megabytes} MB (limit ${limitMegabytes} MB). Use a smaller file`);
   });
+}
+
+/** UTF-8, unless a byte-order mark says UTF-16, as from Notepad or PowerShell's `>`. */
+export function readInputText(path: string, limitMegabytes: number): string {
+  return legacyHookDecode(readInputFile(path, limitMegabytes));
 }
 
 /** A file that the user named, read piece by piece. It is open only during a read. */
@@ -53,10 +59,6 @@ export function checkFitsInMemory(path: string, values: number): void {
         'Split it into smaller files.',
     );
   }
-}
-
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 function sizeOfFile(path: string): number {

@@ -1,7 +1,6 @@
 import { inflateSync } from 'node:zlib';
-import { BadInputError, type NdArray } from '@siglab/core';
+import { BadInputError, type NdArray, reasonOf } from '@siglab/core';
 import { PNG } from 'pngjs';
-import { reasonOf } from './input-file.ts';
 
 export interface Picture {
   readonly width: number;

@@ -1,5 +1,6 @@
+import { counted } from '@siglab/core';
 import type { ClaimResult } from './comparisons.ts';
-import { counted, decimalsFor, formatEffect, formatInterval, formatP } from './numbers.ts';
+import { decimalsFor, formatEffect, formatInterval, formatP } from './numbers.ts';
 import type { ResultTable } from './results.ts';
 import type { Grid } from './grids.ts';
 

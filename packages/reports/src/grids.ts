@@ -1,8 +1,8 @@
 // A table's figures, laid out once for the terminal, the page, the exports and the docs.
-import { groupsOf } from '@siglab/core';
+import { distinct, groupsOf } from '@siglab/core';
 import type { Metric, StoredRow } from '@siglab/tracking';
 import { decimalsFor, formatSummary } from './numbers.ts';
-import { type Counted, distinct, lacks } from './results.ts';
+import { type Counted, lacks } from './results.ts';
 
 /** A header and its rows. The first `names` columns are words, and the others numbers. */
 export interface Grid {

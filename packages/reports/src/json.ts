@@ -1,8 +1,8 @@
+import { distinct } from '@siglab/core';
 import { isSameMachineType, type Run } from '@siglab/tracking';
 import { evidenceOf } from './comparison-wording.ts';
 import { omissionOf } from './omissions.ts';
 import {
-  distinct,
   lacks,
   partsOf,
   type Results,

@@ -28,7 +28,3 @@ export function formatInterval({ low, high }: Interval, decimals: number): strin
 export function formatP(p: number): string {
   return p < 0.0001 ? '< 0.0001' : p.toPrecision(2);
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -146,7 +146,3 @@ export function lacks({ metrics, trials }: Counted, metric: string): boolean {
 export function partsOf({ rows, searches }: ResultTable): Scored[] {
   return [...rows, ...searches.flatMap(({ points }) => points)];
 }
-
-export function distinct<Item>(items: Item[]): Item[] {
-  return [...new Set(items)];
-}

@@ -1,6 +1,6 @@
+import { counted, distinct } from '@siglab/core';
 import { formatSettings } from '@siglab/tracking';
-import { counted } from './numbers.ts';
-import { distinct, type ResultPoint, type ResultSearch, type ResultTable } from './results.ts';
+import type { ResultPoint, ResultSearch, ResultTable } from './results.ts';
 import { type Grid, headingOf, scoreCells } from './grids.ts';
 
 function searchNameOf({ row, fold }: ResultSearch): string {

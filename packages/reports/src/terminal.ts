@@ -1,3 +1,4 @@
+import { printable } from '@siglab/core';
 import { comparisonsOf, evidenceOf } from './comparison-wording.ts';
 import { type Grid, gridsOf } from './grids.ts';
 import { omissionOf } from './omissions.ts';
@@ -89,11 +90,4 @@ export function aligned({ names, lines }: Grid): string[] {
   const pad = (cell: string, at: number) =>
     at < names ? cell.padEnd(widths[at]) : cell.padStart(widths[at]);
   return indented(rows.map((row) => row.map(pad).join('   ').trimEnd()));
-}
-
-/** A newline or an escape code in a name must not redraw the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (code) =>
-    code === '\n' ? '\\n' : `\\x${code.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
 }

@@ -1,8 +1,7 @@
 // What the terminal, the page and the JSON all say about a table, so that they say it alike.
-import { groupsOf } from '@siglab/core';
+import { counted, distinct, groupsOf } from '@siglab/core';
 import { placeOf, type Run, formatSettings } from '@siglab/tracking';
-import { counted } from './numbers.ts';
-import { distinct, partsOf, type Results, type ResultTable, type Scored } from './results.ts';
+import { partsOf, type Results, type ResultTable, type Scored } from './results.ts';
 
 /** Such as "2 seeds × 5 stratified folds". */
 export function repeatsOf({ rows: [{ trials }], generated, deterministic }: ResultTable): string {

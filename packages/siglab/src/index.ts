@@ -1,4 +1,3 @@
-export { z } from 'zod';
 export {
   BadInputError,
   digestOf,
@@ -8,16 +7,47 @@ export {
   sha256,
   zeros,
 } from '@siglab/core';
-export { dataSetNamed, dataSets, fetchDataSet, loadDigits, radioMixtures } from '@siglab/datasets';
+export {
+  dataSetNamed,
+  dataSets,
+  type ElasticModel,
+  type ElasticPropagator,
+  elasticPropagator,
+  type ElasticSurvey,
+  fetchDataSet,
+  inversionSchema,
+  invertWaveforms,
+  type Iteration,
+  loadDigits,
+  type Observations,
+  type PropagatorOptions,
+  radioMixtures,
+  ricker,
+  stableStepSeconds,
+} from '@siglab/datasets';
+export {
+  emd,
+  fkFilter,
+  medianFilter,
+  separateByContinuation,
+  shipFeatures,
+  shipFeatureSettings,
+  threeHalvesSpectrum,
+  vmd,
+  type VmdSettings,
+  type VspGather,
+  type Wavefields,
+} from '@siglab/dsp';
 export {
   addRows,
   defineStudy,
   describeSettings,
   digits,
+  elastic,
   guidedSchema,
   type GuidedSettings,
-  modelFormat,
   type Item,
+  modelFormat,
   type Monitor,
   Predictor,
   radio,
@@ -90,9 +120,7 @@ export {
   type SyncResult,
   withMlflow,
 } from '@siglab/tracking';
-export { gate, type GateOptions, type GateResult } from './checks/gate.ts';
-export { readResults } from './checks/results-file.ts';
-export { type Verification, verify, type VerifyOptions } from './checks/verify.ts';
+export { z } from 'zod';
 export {
   ablate,
   type CampaignOptions,
@@ -102,52 +130,24 @@ export {
   reproduce,
   sweep,
 } from './campaigns.ts';
+export { gate, type GateOptions, type GateResult } from './checks/gate.ts';
+export { readResults } from './checks/results-file.ts';
+export { type Verification, verify, type VerifyOptions } from './checks/verify.ts';
+export { elasticWaves, type ElasticWaves } from './elastic-waves.ts';
 export { type ExportOptions, exportReport } from './export-report.ts';
 export { loadStudy } from './own-studies/load.ts';
 export { report } from './report.ts';
 export { run } from './run.ts';
 export { deleteRuns, findRun, findRuns, type RunFilter } from './runs.ts';
 export { type Classification, classify, type ClassifyOptions } from './tools/classify.ts';
+export { demon, type DemonOptions, type DemonResult } from './tools/demon.ts';
+export { invert, type InvertOptions } from './tools/elastic/invert.ts';
+export { separateElastic, type SeparateElasticOptions } from './tools/elastic/separate.ts';
+export { simulate, type SimulateOptions } from './tools/elastic/simulate.ts';
 export { separateDigits, type SeparateDigitsOptions } from './tools/separate-digits.ts';
-export {
-  type ElasticModel,
-  type ElasticPropagator,
-  elasticPropagator,
-  type ElasticSurvey,
-  type PropagatorOptions,
-  ricker,
-  stableStepSeconds,
-} from '@siglab/datasets';
-export { type ElasticWaves, elasticWaves } from './elastic-waves.ts';
 export {
   type RadioSeparation,
   separateRadio,
   type SeparateRadioOptions,
 } from './tools/separate-radio.ts';
-export {
-  emd,
-  shipFeatures,
-  shipFeatureSettings,
-  threeHalvesSpectrum,
-  vmd,
-  type VmdSettings,
-} from '@siglab/dsp';
-export { demon, type DemonOptions, type DemonResult } from './tools/demon.ts';
-export {
-  fkFilter,
-  medianFilter,
-  separateByContinuation,
-  type VspGather,
-  type Wavefields,
-} from '@siglab/dsp';
 export { separateVsp, type SeparateVspOptions } from './tools/separate-vsp.ts';
-export {
-  inversionSchema,
-  invertWaveforms,
-  type Iteration,
-  type Observations,
-} from '@siglab/datasets';
-export { elastic } from '@siglab/experiments';
-export { invert, type InvertOptions } from './tools/elastic/invert.ts';
-export { separateElastic, type SeparateElasticOptions } from './tools/elastic/separate.ts';
-export { simulate, type SimulateOptions } from './tools/elastic/simulate.ts';

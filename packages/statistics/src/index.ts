@@ -1,13 +1,6 @@
-export {
-  type Difference,
-  type PairedDifference,
-  pairedDifference,
-  rerunDifference,
-  type Sample,
-  unpairedDifference,
-} from './difference.ts';
+export { type Difference, pairedDifference, rerunDifference, type Sample } from './difference.ts';
 export { confidenceInterval, type Interval, type Score, significanceLevel } from './estimate.ts';
 export { holm } from './holm.ts';
 export { findRegressions, type Regression, type RegressionCheck } from './regression.ts';
 export { summarise, type Summary } from './summary.ts';
-export { type Contest, type Direction, judge, type Judgement, type Verdict } from './verdict.ts';
+export { judge, type Judgement, type Verdict } from './verdict.ts';

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError, homeFolder, writeAtomically } from '@siglab/core';
 import { announcements } from './announcements.ts';
 import { type Campaign, campaignSchema } from './campaign.ts';
+import { namesIn } from './run-files.ts';
 import { readVersioned, writeVersioned } from './versioned-json.ts';
 
 /** What is drawn from a campaign's runs when it stops. Each can be drawn again. */
@@ -31,8 +32,7 @@ export class CampaignStore {
 
   /** The latest to start or resume comes first. */
   campaigns(): Campaign[] {
-    const ids = existsSync(this.path()) ? readdirSync(this.path()) : [];
-    const found = ids.flatMap((id) => this.find(id) ?? []);
+    const found = namesIn(this.path()).flatMap((id) => this.find(id) ?? []);
     const timeOf = ({ startedAt, resumedAt }: Campaign) => resumedAt ?? startedAt;
     return found.sort((a, b) => timeOf(b).localeCompare(timeOf(a)));
   }

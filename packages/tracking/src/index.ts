@@ -23,6 +23,7 @@ export {
   type Mark,
   type Panel,
 } from './figure.ts';
+export { differingKeys, flattened, formatSettings, isGroup } from './dotted-keys.ts';
 export { Leases } from './leases.ts';
 export { CampaignStore } from './campaign-store.ts';
 export {
@@ -50,15 +51,7 @@ export {
   trialSpecSchema,
 } from './run.ts';
 export { isFullDisk } from './run-files.ts';
-export {
-  differingKeys,
-  flattened,
-  isGroup,
-  type RunQuery,
-  selectRuns,
-  statusOfRun,
-} from './run-query.ts';
+export { type RunQuery, selectRuns, statusOfRun } from './run-query.ts';
 export { RunStore } from './run-store.ts';
 export type { Checkpoint, RunWriter } from './run-writer.ts';
 export { readVersioned, writeVersioned } from './versioned-json.ts';
-export { formatSettings } from './format-settings.ts';

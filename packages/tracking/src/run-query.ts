@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BadInputError } from '@siglab/core';
 import { closest } from 'fastest-levenshtein';
+import { flattened, isGroup } from './dotted-keys.ts';
 import { outcomeSchema, type Run } from './run.ts';
 
 export interface RunQuery {
@@ -42,25 +43,6 @@ export function selectRuns(runs: Run[], query: RunQuery): Run[] {
     .filter((entry) => !isMissing(entry))
     .sort((a, b) => order(a.value, b.value) * (reverse ? -1 : 1));
   return [...sorted, ...entries.filter(isMissing)].map(({ run }) => run);
-}
-
-/** Every value in nested groups, by dotted key. A list is one value. */
-export function flattened(group: object, prefix = ''): Record<string, unknown> {
-  const entries = Object.entries(group).flatMap(([name, value]) =>
-    isGroup(value)
-      ? Object.entries(flattened(value, `${prefix}${name}.`))
-      : [[prefix + name, value]],
-  );
-  return Object.fromEntries(entries);
-}
-
-export function differingKeys(records: Record<string, unknown>[]): string[] {
-  const keys = [...new Set(records.flatMap(Object.keys))];
-  return keys.filter((key) => records.some((one) => !isDeepStrictEqual(one[key], records[0][key])));
-}
-
-export function isGroup(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A key is a metric, a setting, or a field of the run's records, looked for in that order. */

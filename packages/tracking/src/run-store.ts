@@ -5,8 +5,8 @@ import { BadInputError, homeFolder } from '@siglab/core';
 import { announcements } from './announcements.ts';
 import { isCheckpoint, savedStagesIn } from './checkpoint-files.ts';
 import { readHistory } from './history.ts';
-import { isDraft, isFullDisk, namesIn } from './run-files.ts';
-import { artifactPath, artifactsIn, RunWriter } from './run-writer.ts';
+import { artifactPath, artifactsIn, isDraft, isFullDisk, namesIn } from './run-files.ts';
+import { RunWriter } from './run-writer.ts';
 import {
   type Ending,
   type HistoryPoint,

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { BadInputError, writeAtomically } from '@siglab/core';
+import { writeAtomically } from '@siglab/core';
 import { checkpointName, encodeStage, type SavedStage } from './checkpoint-files.ts';
 import { appendHistory, readHistory } from './history.ts';
 import { artifactNames } from './presentation.ts';
-import { hasCode, isDraft, namesIn } from './run-files.ts';
+import { artifactPath, artifactsIn, hasCode } from './run-files.ts';
 import type { Ending, HistoryPoint, Run, Trial } from './run.ts';
 import { writeVersioned } from './versioned-json.ts';
 
@@ -128,19 +128,6 @@ export class RunWriter {
     appendHistory(this.folder, points);
     this.points += points.length;
   }
-}
-
-export function artifactsIn(folder: string): string[] {
-  return namesIn(join(folder, 'artifacts')).filter((name) => !isDraft(name));
-}
-
-export function artifactPath(folder: string, name: string): string {
-  if (!/^\w[\w .+-]*$/.test(name)) {
-    throw new BadInputError(
-      `"${name}" cannot name an artifact. Use letters, digits, spaces and _ . + - only.`,
-    );
-  }
-  return join(folder, 'artifacts', name);
 }
 
 /** Another process that ends the same trial takes this run for dead, and removes its draft. */

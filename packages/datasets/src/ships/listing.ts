@@ -1,8 +1,7 @@
 /** What a layout of files says about its recordings, before any of them is opened. */
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
-import { BadInputError } from '@siglab/core';
-import { reasonOf } from '@siglab/formats';
+import { BadInputError, reasonOf } from '@siglab/core';
 
 export interface Entry {
   path: string;

@@ -1,4 +1,4 @@
-import { BadInputError, type NdArray } from '@siglab/core';
+import { BadInputError, type NdArray, toFigures } from '@siglab/core';
 import { bytesOf } from '../numbers.ts';
 import {
   type Field,
@@ -34,7 +34,7 @@ export function checkSegySampling(samples: number, intervalSeconds: number): voi
   const whole = Math.round(microseconds);
   if (!(Math.abs(microseconds - whole) < 1e-4 && whole >= 1 && whole <= mostMicroseconds)) {
     throw new BadInputError(
-      `SEG-Y cannot state a sample interval of ${Number(microseconds.toPrecision(8))} µs (a ` +
+      `SEG-Y cannot state a sample interval of ${toFigures(microseconds, 8)} µs (a ` +
         `whole number from 1 to ${mostMicroseconds}). Choose another interval, or write NPY.`,
     );
   }

@@ -1,6 +1,6 @@
-import { BadInputError } from '@siglab/core';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { BadInputError, reasonOf } from '@siglab/core';
 import { z } from 'zod';
-import { reasonOf } from '../input-file.ts';
 import { widthOf } from '../numbers.ts';
 import { sampleTypeNamed, usualSampleTypes } from '../signals/raw.ts';
 import { interleavedBlocks, mostChannels, type Signal } from '../signals/signal.ts';
@@ -106,7 +106,7 @@ function parseMeta({ file, name, start, size }: Stretch) {
   if (size > mostMetaMegabytes * 1e6) {
     throw refusal(`it has ${Math.ceil(size / 1e6)} MB (limit ${mostMetaMegabytes} MB)`);
   }
-  const text = new TextDecoder().decode(file.read(start, size));
+  const text = legacyHookDecode(file.read(start, size));
   let json: unknown;
   try {
     json = JSON.parse(text);

@@ -1,8 +1,8 @@
-import { digestOf, groupsOf } from '@siglab/core';
+import { digestOf, distinct, groupsOf } from '@siglab/core';
 import { summarise } from '@siglab/statistics';
 import type { Figure, RunStore } from '@siglab/tracking';
 import type { Markup } from '../html.ts';
-import { distinct, type ResultRow, type ResultTable } from '../results.ts';
+import type { ResultRow, ResultTable } from '../results.ts';
 import { along, byName, drawChart, palette } from './chart.ts';
 
 const mostPointsOnALine = 200;

@@ -1,5 +1,5 @@
+import { distinct } from '@siglab/core';
 import type { Markup } from '../html.ts';
-import { distinct } from '../results.ts';
 import { along, byName, dashes, drawChart, palette, plotSize } from './chart.ts';
 import { markLayers } from './marks.ts';
 import type { PictureOf, Plotted } from './picture.ts';

@@ -1,5 +1,5 @@
+import { distinct } from '@siglab/core';
 import type { Mark } from '@siglab/tracking';
-import { distinct } from '../results.ts';
 import { byName, palette, shapes } from './chart.ts';
 
 /** Layers for the lines and points that mark a plot. */

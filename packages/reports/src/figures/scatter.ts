@@ -1,5 +1,5 @@
+import { distinct } from '@siglab/core';
 import type { Markup } from '../html.ts';
-import { distinct } from '../results.ts';
 import { along, byName, drawChart, palette, shapes } from './chart.ts';
 import type { PictureOf, Plotted } from './picture.ts';
 

@@ -1,5 +1,6 @@
+import { distinct } from '@siglab/core';
 import type { Markup } from '../html.ts';
-import { distinct, type ResultSearch, type ResultTable } from '../results.ts';
+import type { ResultSearch, ResultTable } from '../results.ts';
 import { formatValue } from '../search-wording.ts';
 import { headingOf } from '../grids.ts';
 import { drawChart, palette } from './chart.ts';

@@ -1,6 +1,7 @@
+import { distinct } from '@siglab/core';
 import type { Figure } from '@siglab/tracking';
 import type { Markup } from '../html.ts';
-import { distinct, type ResultRow, type ResultTable } from '../results.ts';
+import type { ResultRow, ResultTable } from '../results.ts';
 import { along, byName, dashes, drawChart, palette, plotSize, shapes } from './chart.ts';
 
 /** Once the colours are used up, they come again with dashes. */

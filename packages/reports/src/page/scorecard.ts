@@ -1,8 +1,9 @@
+import { distinct } from '@siglab/core';
 import type { Claim, OmittedTable } from '@siglab/tracking';
 import { evidenceOf } from '../comparison-wording.ts';
 import { html, type Markup } from '../html.ts';
 import { commandFor, omissionOf } from '../omissions.ts';
-import { distinct, type Results, type ResultTable } from '../results.ts';
+import type { Results, ResultTable } from '../results.ts';
 import { dataNameOf } from '../wording.ts';
 
 type AnyTable = ResultTable | OmittedTable;

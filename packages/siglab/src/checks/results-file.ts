@@ -1,5 +1,5 @@
 import { BadInputError } from '@siglab/core';
-import { readInputFile } from '@siglab/formats';
+import { readInputText } from '@siglab/formats';
 import { pairingOf } from '@siglab/reports';
 import type { Score } from '@siglab/statistics';
 import { machineSchema, metricSchema, splitSchema } from '@siglab/tracking';
@@ -94,9 +94,7 @@ export function readResults(path: string): Recorded {
       `${path} is not a results file: ${reason}. ` +
         'Write one with `siglab reproduce STUDY --save FILE`.',
     );
-  const bytes = readInputFile(path, limitMegabytes);
-  // Windows PowerShell's `>` writes UTF-16.
-  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = readInputText(path, limitMegabytes);
   let document: unknown;
   try {
     document = JSON.parse(text);

@@ -1,3 +1,4 @@
+import { toFigures } from '@siglab/core';
 import type { Difference } from '@siglab/statistics';
 
 /** Says how the data differs, in words that do not blame the method. */
@@ -9,7 +10,7 @@ export function otherData(recorded: string, current: string): string {
 
 /** To four figures. */
 export function figure(value: number): string {
-  return String(Number(value.toPrecision(4)));
+  return String(toFigures(value, 4));
 }
 
 export function evidenceOf(test: Difference['test'], p: number): string {

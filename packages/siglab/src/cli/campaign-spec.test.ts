@@ -1,7 +1,8 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { secondsIn, userSpec } from './campaign-spec.ts';
+import { userSpec } from './campaign-spec.ts';
+import { secondsIn } from './durations.ts';
 import { groupWords } from './word-groups.ts';
 
 function specFile(text) {

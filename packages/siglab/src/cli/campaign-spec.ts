@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, blaming } from '@siglab/core';
 import { type Kind, parseSpec, refuseUnknownFields, type Spec } from '@siglab/experiments';
 import { formatSettings } from '@siglab/tracking';
 import { z } from 'zod';
+import { readMapping } from '../yaml.ts';
 import {
   parseAssignment,
-  readMapping,
   type SettingFlags,
   splitAssignment,
   userSettings,
@@ -47,20 +47,18 @@ export function userSpec(kind: Kind, flags: SpecFlags): { studies: string[]; spe
 
 function readSpec(kind: Kind, path: string): { studies: string[]; spec: Spec } {
   const { study = [], ...fields } = readMapping(path);
-  try {
+  return blaming(`In ${path}`, () => {
     refuseUnknownFields(kind, fields);
     const studies = z.array(z.string()).safeParse([study].flat()).data;
-    if (!studies)
+    if (!studies) {
       throw new BadInputError(`"study" must be a study's name, or the path of its file.`);
+    }
     // A study's file is found from the spec, wherever the command is typed.
     const located = studies.map((name) =>
       /[./\\]/.test(name) ? resolve(dirname(path), name) : name,
     );
     return { studies: located, spec: parseSpec(kind, fields) };
-  } catch (cause) {
-    if (!(cause instanceof BadInputError)) throw cause;
-    throw new BadInputError(`In ${path}: ${cause.message}`, { cause });
-  }
+  });
 }
 
 /** Without a name before them, each assignment stands alone, and `nameOf` names it. */
@@ -92,17 +90,4 @@ function eachOnce(flag: string, entries: (readonly [string, unknown])[]) {
   const twice = names.find((name, at) => names.indexOf(name) < at);
   if (twice === undefined) return Object.fromEntries(entries);
   throw new BadInputError(`${flag} names "${twice}" twice. Give it once.`);
-}
-
-/** Reads 90s, 45m, 1h30m or 2d. A bare number could be seconds or minutes, so it is refused. */
-export function secondsIn(duration: string): number {
-  const units: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
-  const part = /(\d+(?:\.\d+)?)\s*(s|m(?:in)?|h|d)\s*/gy;
-  const parts = [...duration.matchAll(part)];
-  if (parts.length === 0 || duration.replace(part, '') !== '') {
-    throw new BadInputError(
-      `--time-limit takes a time such as 90s, 45m or 1h30m, not "${duration}".`,
-    );
-  }
-  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * units[unit[0]], 0);
 }

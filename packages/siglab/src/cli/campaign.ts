@@ -2,9 +2,9 @@ import type { ExecutorOptions, Kind, Preview } from '@siglab/experiments';
 import { aligned, failuresOf, omissionsOf, toDocument, toText } from '@siglab/reports';
 import { formatSettings } from '@siglab/tracking';
 import { conduct, preview } from '../campaigns.ts';
-import { secondsIn, type SpecFlags, userSpec } from './campaign-spec.ts';
+import { type SpecFlags, userSpec } from './campaign-spec.ts';
+import { duration, secondsIn } from './durations.ts';
 import { type OutputFlags, print } from './output.ts';
-import { duration } from './progress.ts';
 import { supervise } from './supervise.ts';
 
 interface Flags extends OutputFlags, SpecFlags, ExecutorOptions {
@@ -18,8 +18,7 @@ const mostTrialsListed = 200;
 export async function runCampaignCommand(kind: Kind, flags: Flags): Promise<void> {
   const { studies, spec } = userSpec(kind, flags);
   const { leaveOut, over, timeLimit, ...others } = flags;
-  const timeLimitSeconds = timeLimit === undefined ? undefined : secondsIn(timeLimit);
-  const options = { ...others, ...spec, timeLimitSeconds };
+  const options = { ...others, ...spec, timeLimitSeconds: secondsIn(timeLimit) };
   if (flags.dryRun) {
     const previewed = await supervise(({ signal }) =>
       preview(kind, studies, { ...options, signal }),

@@ -1,7 +1,7 @@
-import { counted, printable } from '@siglab/reports';
+import { counted, printable } from '@siglab/core';
 import { gate, type GateOptions } from '../checks/gate.ts';
 import { verify, type VerifyOptions } from '../checks/verify.ts';
-import { secondsIn } from './campaign-spec.ts';
+import { secondsIn } from './durations.ts';
 import { type OutputFlags, print } from './output.ts';
 import { supervise } from './supervise.ts';
 
@@ -30,10 +30,7 @@ interface GateFlags extends OutputFlags, GateOptions {
 }
 
 export async function gateResults({ timeLimit, ...flags }: GateFlags): Promise<void> {
-  const options = {
-    ...flags,
-    timeLimitSeconds: timeLimit === undefined ? undefined : secondsIn(timeLimit),
-  };
+  const options = { ...flags, timeLimitSeconds: secondsIn(timeLimit) };
   const result = await supervise((watch) => gate(flags.results, { ...options, ...watch }));
   const line = (finding: (typeof result.findings)[number]) =>
     printable(`${finding.outcome.padEnd(10)}  ${placeOf(finding)}: ${finding.message}`);

@@ -1,11 +1,10 @@
 import { invert, type InvertOptions } from '../tools/elastic/invert.ts';
 import { separateElastic, type SeparateElasticOptions } from '../tools/elastic/separate.ts';
 import { simulate, type SimulateOptions } from '../tools/elastic/simulate.ts';
-import { type OutputFlags, print } from './output.ts';
+import { type OutputFlags, percent, print } from './output.ts';
 import { supervise } from './supervise.ts';
 
 const wrote = ({ outputs }: { outputs: string[] }) => outputs.map((path) => `Wrote ${path}`);
-const percent = (share: number) => `${Number((100 * share).toPrecision(3))}%`;
 
 export async function simulateSurvey(flags: OutputFlags & SimulateOptions): Promise<void> {
   const result = await supervise((watch) => simulate({ ...flags, ...watch }));

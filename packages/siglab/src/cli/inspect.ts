@@ -1,4 +1,4 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, toFigures } from '@siglab/core';
 import { inspect, type Inspection } from '@siglab/formats';
 import { type OutputFlags, print } from './output.ts';
 
@@ -21,7 +21,7 @@ function parseShape(text: string): number[] {
   throw new BadInputError(`--shape ${text} is not a shape. Give whole numbers, as in 1701x351.`);
 }
 
-const rounded = (value: number) => Number(value.toPrecision(6));
+const rounded = (value: number) => toFigures(value, 6);
 
 function summary(found: Inspection): string {
   const { sampleRate, samples, notFinite } = found;

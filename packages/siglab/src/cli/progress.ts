@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Monitor, TrialMonitor } from '@siglab/experiments';
 import type { Run } from '@siglab/tracking';
 import { MultiBar, Presets, type SingleBar } from 'cli-progress';
+import { duration } from './durations.ts';
 
 const millisecondsBetweenLogLines = 10_000;
 const mostBars = 8;
@@ -83,9 +84,4 @@ function summaryOf({ outcome, resumedFrom }: Run): string {
 /** A user's name for a row must not move the cursor. */
 function onOneLine(text: string): string {
   return stripVTControlCharacters(text).replace(/\p{Cc}+/gu, ' ');
-}
-
-export function duration(seconds: number): string {
-  if (seconds < 100) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
-  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

@@ -1,5 +1,4 @@
-import { BadInputError } from '@siglab/core';
-import { counted } from '@siglab/reports';
+import { BadInputError, counted } from '@siglab/core';
 import { differingKeys, type Run, RunStore, statusOfRun } from '@siglab/tracking';
 import { deleteRuns, findRun, findRuns, type RunFilter } from '../runs.ts';
 import { type OutputFlags, print } from './output.ts';

@@ -1,6 +1,6 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct, toFigures } from '@siglab/core';
 import { separateVsp, type SeparateVspOptions } from '../tools/separate-vsp.ts';
-import { type OutputFlags, print } from './output.ts';
+import { type OutputFlags, percent, print } from './output.ts';
 
 type Lists = 'velocities' | 'angles';
 type Flags = OutputFlags & Omit<SeparateVspOptions, Lists> & Partial<Record<Lists, string>>;
@@ -12,10 +12,9 @@ export async function separateVspFile(flags: Flags): Promise<void> {
   const angles = flags.angles?.split(',').map(Number);
   const result = await separateVsp({ ...flags, angles, velocities: speedsIn(flags.velocities) });
   const { gathers, samples, intervalSeconds, energy } = result;
-  const percent = (share: number) => `${shown(100 * share, 3)}%`;
   const unlisted = gathers.length - listedGathers;
   const lines = [
-    `${samples} samples, ${shown(1000 * intervalSeconds)} ms apart`,
+    `${samples} samples, ${toFigures(1000 * intervalSeconds, 6)} ms apart`,
     ...gathers.slice(0, listedGathers).map(describe),
     ...(unlisted > 0 ? [`and ${unlisted} more gathers, which --json lists`] : []),
     ...result.notes,
@@ -38,10 +37,8 @@ function speedsIn(list?: string): number[] | undefined {
   );
 }
 
-const shown = (value: number, digits = 6) => Number(value.toPrecision(digits));
-
 function describe({ name, traces, dead, levels, depthMetres, spacingMetres }: Gather): string {
-  const span = (ends: number[]) => [...new Set(ends.map((end) => shown(end)))].join(' to ');
+  const span = (ends: number[]) => distinct(ends.map((end) => toFigures(end, 6))).join(' to ');
   return (
     `${name && `${name}: `}${traces} traces${dead > 0 ? ` (${dead} dead)` : ''} at ${levels} levels, ` +
     `${span(depthMetres)} m deep and ${span(spacingMetres)} m apart`

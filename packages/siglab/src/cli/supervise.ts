@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
+import { reasonOf } from '@siglab/core';
 import type { Monitor } from '@siglab/experiments';
-import { reasonOf } from '@siglab/formats';
 import { isFullDisk, withMlflow } from '@siglab/tracking';
 import { Progress } from './progress.ts';
 

@@ -28,6 +28,8 @@ test.each(['steps', 'steps=', '=3', 'pair=[1,'])('--set %s is refused', (assignm
 test.each([
   ['YAML', 'a:\n  b: 1e-3 # small\n'],
   ['YAML from Windows', '\ufeff---\r\na:\r\n  b: 0.001\r\n'],
+  ['YAML from PowerShell', Buffer.from('\ufeffa:\r\n  b: 0.001', 'utf16le')],
+  ['YAML with old Mac line ends', '# Mine\ra:\r  b: 0.001\r'],
   ['JSON indented with tabs', '\ufeff{\r\n\t"a": {\r\n\t\t"b": 1E-3\r\n\t}\r\n}'],
 ])('a config may be %s', (_, contents) => {
   expect(fromFile(contents)).toEqual({ a: { b: 0.001 } });
@@ -38,7 +40,7 @@ test.each([
   ['a=1', /holds no settings/],
   ['a: &x { b: *x }', /circular/],
   ['', /holds no settings/],
-  [Buffer.from('\ufeffa: 1', 'utf16le'), /Save it as UTF-8/],
+  [Buffer.from('a: 1', 'utf16le'), /Save it as UTF-8/],
   [' '.repeat(2e6), /limit 1 MB/],
 ])('bad config %# is refused with its cause', (contents, message) => {
   expect(() => fromFile(contents)).toThrow(message);

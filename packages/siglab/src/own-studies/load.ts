@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, reasonOf } from '@siglab/core';
 import { studies, type Study, studyNamed } from '@siglab/experiments';
-import { reasonOf } from '@siglab/formats';
 import { assertStudy } from './check.ts';
 import { freeze, frozenEnding } from './freeze.ts';
 import { shareLibraries } from './libraries.ts';

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { BadInputError } from '@siglab/core';
-import { reasonOf } from '@siglab/formats';
+import { BadInputError, reasonOf } from '@siglab/core';
 
 export interface Outputs {
   /** Every file that the tool may write. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, blaming } from '@siglab/core';
 import {
   energyOf,
   fkFilter,
@@ -76,7 +76,7 @@ export async function separateVsp(options: SeparateVspOptions) {
       };
       const found = { name, ...geometryOf(gather) };
       if (found.dead === found.traces) return found;
-      const separated = naming([file, name], () => separate(gather));
+      const separated = blaming(name ? `${file}, ${name}` : file, () => separate(gather));
       for (const wave of ['up', 'down'] as const) {
         rowsOf(separated[wave]).forEach((row, at) =>
           fields[wave].set(row, places[at] * row.length),
@@ -124,15 +124,6 @@ function seismicEnergy({ traces, gathers }: Survey, values: Float32Array): numbe
 function endingOf(file: string): string {
   if (vspFormatOf(file) === 'npy') return '.npy';
   return /\.se?gy$/i.test(file) ? extname(file) : '.sgy';
-}
-
-function naming<Result>(names: string[], work: () => Result): Result {
-  try {
-    return work();
-  } catch (cause) {
-    if (!(cause instanceof BadInputError)) throw cause;
-    throw new BadInputError(`${names.filter(Boolean).join(', ')}: ${cause.message}`, { cause });
-  }
 }
 
 function geometryOf({ traces, depthsMetres }: VspGather) {

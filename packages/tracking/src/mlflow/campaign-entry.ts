@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { campaignOutputs, CampaignStore } from '../campaign-store.ts';
 import type { Campaign } from '../campaign.ts';
-import { flattened } from '../run-query.ts';
+import { flattened } from '../dotted-keys.ts';
 import type { RunStore } from '../run-store.ts';
 import type { Run } from '../run.ts';
 import { type Entry, modifiedMs, type Standing, standingWhenSilentSince } from './entry.ts';

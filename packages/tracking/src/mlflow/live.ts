@@ -1,3 +1,4 @@
+import { reasonOf } from '@siglab/core';
 import { announcements } from '../announcements.ts';
 import type { RunStore } from '../run-store.ts';
 import { MlflowError } from './connection.ts';
@@ -63,7 +64,7 @@ export class LiveMirror {
         waitMs = await this.sendChanges();
         if (isLast) this.notify(`Mirrored to MLflow: ${await this.session.link()}`);
       } catch (error) {
-        this.warn(error instanceof Error ? error.message : String(error));
+        this.warn(reasonOf(error));
         // Repeating a wrong password could lock the account.
         if (error instanceof MlflowError && error.trouble === 'settings') return;
         waitMs = restMs.longest;

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { flattened } from '../run-query.ts';
+import { flattened } from '../dotted-keys.ts';
+import { historyPath } from '../history.ts';
 import type { RunStore } from '../run-store.ts';
 import type { Run } from '../run.ts';
 import type { Point, Tags } from './client.ts';
@@ -16,9 +17,10 @@ export function runEntry(store: RunStore, run: Run, campaigns: string[]): Entry 
   const standing = outcome
     ? { status: statuses[outcome.status], endMs: startMs + Math.round(outcome.seconds * 1000) }
     : standingWhenSilentSince(lastHeardMs(store, run));
-  const historyBytes = statSync(historyOf(store, id), { throwIfNoEntry: false })?.size;
-  const artifact = (name: string) => [name, join(store.folderOf(id), 'artifacts', name)] as const;
-  const record = ['run.json', join(store.folderOf(id), 'run.json')] as const;
+  const folder = store.folderOf(id);
+  const historyBytes = statSync(historyPath(folder), { throwIfNoEntry: false })?.size;
+  const artifact = (name: string) => [name, join(folder, 'artifacts', name)] as const;
+  const record = ['run.json', join(folder, 'run.json')] as const;
   return {
     id,
     name: run.label ?? `${run.study}, seed ${run.seed}`,
@@ -37,11 +39,8 @@ export function runEntry(store: RunStore, run: Run, campaigns: string[]): Entry 
 
 /** A checkpoint changes the folder's time, and a logged step the history's. */
 export function lastHeardMs(store: RunStore, { id }: Run): number {
-  return Math.max(modifiedMs(store.folderOf(id)), modifiedMs(historyOf(store, id)));
-}
-
-function historyOf(store: RunStore, id: string): string {
-  return join(store.folderOf(id), 'history.jsonl');
+  const folder = store.folderOf(id);
+  return Math.max(modifiedMs(folder), modifiedMs(historyPath(folder)));
 }
 
 function paramsOf({ study, seed, backend, split, config }: Run): Tags {

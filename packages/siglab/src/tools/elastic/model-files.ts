@@ -1,7 +1,7 @@
 /** Models in and out. An NPY is rows × columns. SEG-Y and raw files hold a column after another. */
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, toFigures } from '@siglab/core';
 import {
   blurred,
   type ElasticModel,
@@ -114,7 +114,7 @@ function described(name: Property, model: ModelSection, shape: readonly number[]
 function inOurUnits(field: Field, name: Property, file: string): Field {
   const { highest } = rangeOf(field);
   const { unit, mistaken } = plausible[name];
-  const found = `${file}: the highest ${name} is ${Number(highest.toPrecision(4))}`;
+  const found = `${file}: the highest ${name} is ${toFigures(highest, 4)}`;
   if (highest > 0 && highest < plausible.lowest) {
     throw new BadInputError(
       `${found}, which looks like ${mistaken}. Multiply it by 1000, for ${unit}.`,

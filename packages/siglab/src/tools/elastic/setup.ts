@@ -1,5 +1,5 @@
 /** A survey file made ready for the propagator, with all that can be checked beforehand. */
-import { BadInputError, zeros } from '@siglab/core';
+import { BadInputError, toFigures, zeros } from '@siglab/core';
 import {
   checkModel,
   checkSurvey,
@@ -48,7 +48,7 @@ const wantedCells = { 2: 16, 4: 8, 6: 7, 8: 6 };
 const leastCells = 2;
 const most = { samples: 500e6, steps: 1e6 };
 
-export const shown = (value: number) => Number(value.toPrecision(3));
+export const shown = (value: number) => toFigures(value, 3);
 
 /** `recorded` is the sampling of the records, where they are not yet to be made. */
 export function setUp(file: SurveyFile, { monitor }: SurveyOptions, recorded?: Sampling): Setup {

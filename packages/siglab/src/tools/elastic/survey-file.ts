@@ -4,7 +4,7 @@ import { BadInputError } from '@siglab/core';
 import { components, inversionSchema, orders, sourceKinds } from '@siglab/datasets';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { readMapping } from '../../cli/user-settings.ts';
+import { readMapping } from '../../yaml.ts';
 
 const plain = (unit: string) =>
   z.number(`Write a plain number, in ${unit}, with no unit, comma or quotes`);

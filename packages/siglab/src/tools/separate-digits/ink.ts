@@ -1,4 +1,5 @@
 import { BadInputError } from '@siglab/core';
+import { medianOf } from '@siglab/dsp';
 import type { Picture } from '@siglab/formats';
 
 /** How much ink each pixel of a picture holds, where one stroke is 1 and two strokes are 2. */
@@ -16,7 +17,7 @@ export function inkOf(picture: Picture, name: string): Ink {
   const { width, height } = picture;
   const border = borderPixels(width, height);
   const paper = [0, 1, 2, 3].map((channel) =>
-    median(border.map((pixel) => premultiplied(picture, pixel, channel))),
+    medianOf(border.map((pixel) => premultiplied(picture, pixel, channel))),
   );
 
   const values = new Float32Array(width * height);
@@ -31,7 +32,7 @@ export function inkOf(picture: Picture, name: string): Ink {
     strongest = Math.max(strongest, values[pixel]);
   }
 
-  const grain = 5 * median(border.map((pixel) => values[pixel]));
+  const grain = 5 * medianOf(border.map((pixel) => values[pixel]));
   if (strongest <= 1.5 * grain) {
     throw new BadInputError(
       `${name} is blank, or unevenly lit: nothing stands out from its border. ` +
@@ -61,10 +62,6 @@ function borderPixels(width: number, height: number): number[] {
     ...along(width).flatMap((x) => [x, (height - 1) * width + x]),
     ...along(height).flatMap((y) => [y * width, (y + 1) * width - 1]),
   ];
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 /** The inside of an MNIST stroke is a little short of white. */
