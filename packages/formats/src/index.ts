@@ -1,7 +1,7 @@
 export { readCsv, readCsvRows } from './csv.ts';
 export { type Format, formatOf } from './format-of.ts';
 export { decodeIdx } from './idx.ts';
-export { readInputFile, readInputText } from './input-file.ts';
+export { filesNamed, readInputFile, readInputText } from './input-file.ts';
 export { inspect, type Inspection, type InspectOptions } from './inspect/inspect.ts';
 export { encodeNpy, NpyWriter, readNpy } from './npy.ts';
 export { decodePng, encodePng, type Picture } from './png.ts';

@@ -1,4 +1,13 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from 'node:fs';
+import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { BadInputError, reasonOf } from '@siglab/core';
 
@@ -14,6 +23,14 @@ export function readInputFile(path: string, limitMegabytes: number): Buffer {
 /** UTF-8, unless a byte-order mark says UTF-16, as from Notepad or PowerShell's `>`. */
 export function readInputText(path: string, limitMegabytes: number): string {
   return legacyHookDecode(readInputFile(path, limitMegabytes));
+}
+
+/** The paths of those files of a folder that have one of these names, in any letter case. */
+export function filesNamed(folder: string, names: readonly string[]): string[] {
+  const wanted = names.map((name) => name.toLowerCase());
+  return blamingInput(folder, () => (existsSync(folder) ? readdirSync(folder) : []))
+    .filter((name) => wanted.includes(name.toLowerCase()))
+    .map((name) => join(folder, name));
 }
 
 /** A file that the user named, read piece by piece. It is open only during a read. */

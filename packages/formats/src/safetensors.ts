@@ -1,5 +1,6 @@
 import { BadInputError, type NdArray, sizeOf } from '@siglab/core';
 import { z } from 'zod';
+import { bytesOf } from './numbers.ts';
 
 /** Named arrays and text. The format holds no code, so a file is safe to open. */
 export interface Safetensors {
@@ -33,9 +34,7 @@ export function encodeSafetensors({ arrays, metadata }: Safetensors): Uint8Array
   const padding = Buffer.alloc(-header.length & 7, ' ');
   const length = Buffer.alloc(lengthBytes);
   length.writeBigUInt64LE(BigInt(header.length + padding.length));
-  const data = Object.values(arrays).map(
-    ({ values }) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
-  );
+  const data = Object.values(arrays).map(({ values }) => bytesOf(values));
   return Buffer.concat([length, header, padding, ...data]);
 }
 
@@ -55,34 +54,24 @@ export function decodeSafetensors(bytes: Uint8Array, name: string): Safetensors 
 
   // The arrays must tile the data, which also bounds the memory by the file's size.
   let reached = 0;
-  const arrays = header.entries.map(
-    ([
-      key,
-      {
-        dtype,
-        shape,
-        data_offsets: [start, end],
-      },
-    ]) => {
-      if (dtype !== 'F32' && dtype !== 'I32') {
-        throw new BadInputError(
-          `${key} in ${name} is ${dtype}; only F32 and I32 are read. Save it as float32.`,
-        );
-      }
-      if (start !== reached || end - start !== sizeOf(shape) * elementBytes) {
-        throw damaged(
-          `bytes ${start} to ${end} are not the place of ${key}, of shape [${shape.join(', ')}]`,
-        );
-      }
-      if (dataStart + end > file.length) throw damaged(`it is cut off inside ${key}`);
-      reached = end;
-      const { buffer } = new Uint8Array(file.subarray(dataStart + start, dataStart + end));
-      return [
-        key,
-        { shape, values: dtype === 'F32' ? new Float32Array(buffer) : new Int32Array(buffer) },
-      ] as const;
-    },
-  );
+  const arrays = header.entries.map(([key, { dtype, shape, data_offsets: offsets }]) => {
+    const [start, end] = offsets;
+    if (dtype !== 'F32' && dtype !== 'I32') {
+      throw new BadInputError(
+        `${key} in ${name} is ${dtype}; only F32 and I32 are read. Save it as float32.`,
+      );
+    }
+    if (start !== reached || end - start !== sizeOf(shape) * elementBytes) {
+      throw damaged(
+        `bytes ${start} to ${end} are not the place of ${key}, of shape [${shape.join(', ')}]`,
+      );
+    }
+    if (dataStart + end > file.length) throw damaged(`it is cut off inside ${key}`);
+    reached = end;
+    const { buffer } = new Uint8Array(file.subarray(dataStart + start, dataStart + end));
+    const values = dtype === 'F32' ? new Float32Array(buffer) : new Int32Array(buffer);
+    return [key, { shape, values }] as const;
+  });
   if (dataStart + reached < file.length) throw damaged('bytes follow its last array');
   return { arrays: Object.fromEntries(arrays), metadata: header.metadata };
 }

@@ -38,19 +38,17 @@ export function compareRows(table: StoredTable, rows: Row[]): Comparison[] {
         better,
       })),
   );
-  return judge(contests, table).map(({ verdict, ...judgement }, at) => {
-    const refuted = (
-      judgement.test === 'none' ? judgement.effect !== 0 : judgement.correctedP < significanceLevel
-    )
-      ? 'worse'
-      : 'equal';
-    const outcomes = {
-      supported: 'better',
-      'not supported': refuted,
-      inconclusive: 'unclear',
-    } as const;
-    return { ...contests[at].names, ...judgement, outcome: outcomes[verdict] };
-  });
+  return judge(contests, table).map(({ verdict, ...judgement }, at) => ({
+    ...contests[at].names,
+    ...judgement,
+    outcome: outcomeOf({ verdict, ...judgement }),
+  }));
+}
+
+function outcomeOf({ verdict, test, effect, correctedP }: Judgement): Comparison['outcome'] {
+  if (verdict !== 'not supported') return verdict === 'supported' ? 'better' : 'unclear';
+  const differs = test === 'none' ? effect !== 0 : correctedP < significanceLevel;
+  return differs ? 'worse' : 'equal';
 }
 
 /** A table's claims are a family of their own, as they were stated before any run. */
@@ -73,9 +71,10 @@ function pairsOf(rows: Row[], baseline: string): Row[][] {
   return named ? [...pairs, ...mainEffects(rows, named)] : pairs;
 }
 
-/** A row that has not run yet is still listed. */
+/** A row with no result, as it has failed or not run yet, is still listed. */
 function has({ scores }: Row, metric: string): boolean {
-  return scores[metric].length > 0 || Object.values(scores).every(({ length }) => length === 0);
+  const hasResult = (all: Score[]) => all.some(({ value }) => Number.isFinite(value));
+  return hasResult(scores[metric]) || !Object.values(scores).some(hasResult);
 }
 
 /** A series gives one score for each seed, its mean over the points that the other side has too. */

@@ -45,18 +45,12 @@ export function gridsOf(table: Tabulated): Grid[] {
 function byRow({ metrics, rows }: Tabulated): Grid {
   const names = Object.keys(metrics);
   const cells = scoreCells(rows, names);
-  const lines = rows.flatMap(({ name, published }, at) => [
-    [name, ...cells[at]],
-    ...(published
-      ? [
-          [
-            `${name}${publishedMark}`,
-            ...names.map((metric) => `${published[metric] ?? nothing}`),
-            nothing,
-          ],
-        ]
-      : []),
-  ]);
+  const lines = rows.flatMap(({ name, published }, at) => {
+    const ours = [name, ...cells[at]];
+    if (!published) return [ours];
+    const figures = names.map((metric) => `${published[metric] ?? nothing}`);
+    return [ours, [name + publishedMark, ...figures, nothing]];
+  });
   return {
     names: 1,
     lines: [['method', ...Object.values(metrics).map(headingOf), 'runs'], ...lines],

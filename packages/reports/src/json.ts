@@ -48,18 +48,7 @@ export function toDocument(results: Results) {
 }
 
 function tableDocument(table: ResultTable, machine?: Run['machine']) {
-  const {
-    study,
-    id,
-    title,
-    caption,
-    publishedIn,
-    axis,
-    metrics,
-    generated,
-    baseline,
-    comparisons,
-  } = table;
+  const { study, id, title, caption, publishedIn, axis, metrics, generated } = table;
   return {
     study,
     id,
@@ -92,8 +81,8 @@ function tableDocument(table: ResultTable, machine?: Run['machine']) {
       })),
       trials: trials.map((trial) => trialDocument(trial, machine)),
     })),
-    baseline,
-    comparisons,
+    baseline: table.baseline,
+    comparisons: table.comparisons,
     searches: table.searches.map(searchDocument),
   };
 }

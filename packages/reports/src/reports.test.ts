@@ -91,6 +91,16 @@ test('the JSON has the mean, spread and count of the finished runs only', () => 
   ]);
 });
 
+test('a failed run does not bring in a metric that no row has', () => {
+  const rows = ['shaky', hostile].map((name, at) => ({
+    name,
+    trials: [scored(at), scored(3 * at + 1), failed].map((ending, seed) => storedRun(seed, ending)),
+  }));
+  const sparse = collectResults(store, { ...results, tables: [{ ...table, rows }] });
+  expect(sparse.tables[0].comparisons.map(({ metric }) => metric)).toEqual(['psnrDb']);
+  expect(toText(sparse)).not.toContain('BER');
+});
+
 test('the text keeps a small rate legible and shows every failure', () => {
   const text = toText(results).replace(/ +/g, ' ');
   expect(text).toContain('12.00 ± 2.83 0.200000 ± 0.000000 2\n');

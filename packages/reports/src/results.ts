@@ -81,13 +81,13 @@ function collectTable(store: RunStore, table: StoredTable): ResultTable {
     ...search,
     points: search.points.map(scored),
   }));
-  const had = Object.entries(table.metrics).filter(
-    ([name]) => !rows.every((row) => lacks(row, name)),
+  const metrics = Object.fromEntries(
+    Object.entries(table.metrics).filter(([name]) => !rows.every((row) => lacks(row, name))),
   );
   const sources = rows.flatMap(({ runs }) => runs.map(({ data }) => [data.digest, data] as const));
   return {
     ...table,
-    metrics: Object.fromEntries(had),
+    metrics,
     data: [...new Map(sources).values()],
     axis: table.figures.find((figure) => figure.kind === 'trend')?.x,
     rows,

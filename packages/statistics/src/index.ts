@@ -1,4 +1,10 @@
-export { type Difference, pairedDifference, rerunDifference, type Sample } from './difference.ts';
+export {
+  type Difference,
+  pairedDifference,
+  rerunDifference,
+  type Sample,
+  unpairedDifference,
+} from './difference.ts';
 export { confidenceInterval, type Interval, type Score, significanceLevel } from './estimate.ts';
 export { holm } from './holm.ts';
 export { findRegressions, type Regression, type RegressionCheck } from './regression.ts';

@@ -13,7 +13,7 @@ export const readPages = (root: string) =>
 
 const fenced = /^ *```(\w*)\n([\s\S]*?)^ *```$/gm;
 
-export function blocksIn(text: string, ...languages: string[]): string[] {
+function blocksIn(text: string, ...languages: string[]): string[] {
   return [...text.matchAll(fenced)]
     .filter(([, language]) => languages.includes(language))
     .map(([, , code]) => code);

@@ -8,7 +8,7 @@ import { studies } from '@siglab/experiments';
 const fewSteps = (group: string) => ({ [`${group}.steps`]: 9, [`${group}.epochs`]: 1 });
 const tinyGuided = { 'guided.channels': [4], ...fewSteps('guided.training') };
 
-export const tinySettings: Record<string, Record<string, unknown>> = {
+const tinySettings: Record<string, Record<string, unknown>> = {
   radio: {
     ...fewSteps('training'),
     'network.channels': 16,

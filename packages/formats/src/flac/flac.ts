@@ -60,16 +60,9 @@ function streamOf(file: InputFile): Stream {
   }
 
   const bits = new Bits(file.read(magicAt + 8, 34));
-  const [
-    ,
-    mostBlockSamples,
-    ,
-    statedFrameBytes,
-    sampleRateHz,
-    moreChannels,
-    moreBits,
-    statedSamples,
-  ] = [16, 16, 24, 24, 20, 3, 5, 36].map((count) => bits.unsigned(count));
+  const fields = (...widths: number[]) => widths.map((width) => bits.unsigned(width));
+  const [, mostBlockSamples, , statedFrameBytes] = fields(16, 16, 24, 24);
+  const [sampleRateHz, moreChannels, moreBits, statedSamples] = fields(20, 3, 5, 36);
   if (sampleRateHz === 0) throw refusal(file, 'gives no sample rate');
   const [channels, depth] = [moreChannels + 1, moreBits + 1];
   const uncompressed = 1024 + channels * mostBlockSamples * Math.ceil((depth + 1) / 8);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { BadInputError } from '@siglab/core';
-import { InputFile } from '../input-file.ts';
+import { filesNamed, InputFile } from '../input-file.ts';
 import { usualSampleTypes } from '../signals/raw.ts';
 import { type Stretch, tarEntries } from './tar.ts';
 
@@ -17,9 +17,10 @@ const stemOf = (path: string) => path.replace(/\.sigmf-(meta|data)$/i, '');
 export function sigmfPart(path: string, part: 'meta' | 'data'): string | undefined {
   const ending = `.sigmf-${part}`;
   if (path.toLowerCase().endsWith(ending)) return existsSync(path) ? path : undefined;
-  return [ending, ending.toUpperCase(), `.SigMF-${part}`]
-    .map((spelling) => stemOf(path) + spelling)
-    .find(existsSync);
+  if (existsSync(stemOf(path) + ending)) return stemOf(path) + ending;
+  const stem = basename(stemOf(path));
+  // Only the ending's case is free: "A" and "a" may be two recordings.
+  return filesNamed(dirname(path), [stem + ending]).find((it) => basename(it).startsWith(stem));
 }
 
 export function sigmfFiles(path: string): SigmfFiles {

@@ -33,6 +33,13 @@ test.for(types)('c%s and its real form give the same signal as float32', (type) 
   }
 });
 
+test('the two files are found in any letter case, and the metadata may be UTF-16', () => {
+  const meta = `\ufeff${JSON.stringify({ global: { 'core:datatype': 'rf32_le' } })}`;
+  saved('Mixed.Sigmf-Data', new Uint8Array(values.buffer));
+  const path = saved('Mixed.Sigmf-Meta', Buffer.from(meta, 'utf16le'));
+  expect(readChannels(openSignal(path))).toEqual([values]);
+});
+
 test.for([0, 500])('joins captures without their headers, from the offset %i', (offset) => {
   const global = { 'core:datatype': 'ci8', 'core:offset': offset, 'core:trailing_bytes': 1 };
   const signal = openSignal(

@@ -19,11 +19,9 @@ export function exportsOf(store: RunStore, results: Results): ExportedFile[] {
   return results.tables.flatMap((table, at) => {
     const caption = [
       `${table.title}. Data: ${dataNameOf(table)}. Profile: ${profileOf(results)}; ${repeatsOf(table)}.`,
-      ...[
-        table.caption,
-        ...dataNotesOf(table),
-        table.publishedIn && `Published: ${table.publishedIn}`,
-      ],
+      table.caption,
+      ...dataNotesOf(table),
+      table.publishedIn && `Published: ${table.publishedIn}`,
     ]
       .filter(Boolean)
       .join(' ');

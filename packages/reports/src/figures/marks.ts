@@ -41,7 +41,6 @@ export function markLayers(marks: readonly Mark[] = [], colour = palette[1]) {
     data: { values: points },
     mark: {
       type: 'point',
-
       fill: palette[4],
       stroke: 'black',
       strokeWidth: 0.8,

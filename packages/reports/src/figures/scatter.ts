@@ -13,10 +13,8 @@ export function drawScatter({ panels, x, y }: PictureOf<'scatter'>): Promise<Mar
   const charts = panels.map(({ label, array, names }, at) => {
     const chart = { title: label, data: { values: points[at] } };
     if (array.shape[1] === 2) {
-      const [side, scale] = [
-        panels.length > 2 ? 150 : 240,
-        { domain: [-reach, reach], nice: true },
-      ];
+      const side = panels.length > 2 ? 150 : 240;
+      const scale = { domain: [-reach, reach], nice: true };
       return drawChart({
         ...chart,
         width: side,
@@ -43,13 +41,8 @@ export function drawScatter({ panels, x, y }: PictureOf<'scatter'>): Promise<Mar
 }
 
 /** Spread evenly through a long array, which may be in order of class. */
-function pointsOf({
-  array: {
-    shape: [count, fields],
-    values,
-  },
-  names,
-}: Plotted) {
+function pointsOf({ array: { shape, values }, names }: Plotted) {
+  const [count, fields] = shape;
   const length = Math.min(count, mostPointsInAPanel);
   return Array.from({ length }, (_, at) => {
     const [x, y, kind] = values.subarray(fields * Math.floor((at * count) / length));

@@ -23,14 +23,8 @@ export async function drawTrend(
   const floor =
     10 ** Math.floor(Math.log10(Math.min(1, ...shown.filter((value) => value > 0)) / 2));
   const values = points.map((point) => {
-    if (isZero(point))
-      return {
-        ...point,
-        mean: null,
-        low: null,
-        high: null,
-        bound: point.high > 0 ? point.high : floor,
-      };
+    const bound = point.high > 0 ? point.high : floor;
+    if (isZero(point)) return { ...point, mean: null, low: null, high: null, bound };
     return { ...point, low: logY ? Math.max(point.low, floor) : point.low };
   });
   const names = distinct(points.map(({ name }) => name));

@@ -70,12 +70,18 @@ function entriesOf(results: Results, table: AnyTable): Entry[] {
 }
 
 function card({ table, claim, verdict, evidence, commands }: Entry): Markup {
+  return claimCard(claim, verdict, [
+    html`${evidence} <a href="#${anchorOf(table)}">Table ${table.id}</a>`,
+    ...commands.map((command) => html`<code>${command}</code>`),
+  ]);
+}
+
+export function claimCard({ ours, statement }: Claim, verdict: string, asides: Markup[]): Markup {
   return html`<div class="claim ${verdict.replace(' ', '-')}">
     <strong>${verdict}</strong>
     <div>
-      <p>${claim.ours ? html`<em>Our claim:</em>` : ''} ${claim.statement}</p>
-      <p class="aside">${evidence} <a href="#${anchorOf(table)}">Table ${table.id}</a></p>
-      ${commands.map((command) => html`<p class="aside"><code>${command}</code></p>`)}
+      <p>${ours ? html`<em>Our claim:</em>` : ''} ${statement}</p>
+      ${asides.map((aside) => html`<p class="aside">${aside}</p>`)}
     </div>
   </div>`;
 }

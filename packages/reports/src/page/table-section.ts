@@ -9,6 +9,7 @@ import type { ResultSearch, ResultTable } from '../results.ts';
 import { choiceOf, pointGridOf, searchMethodOf } from '../search-wording.ts';
 import { dataNameOf, dataNotesOf, failuresOf, repeatsOf, rowNotesOf } from '../wording.ts';
 import { runDetails } from './run-details.ts';
+import { claimCard } from './scorecard.ts';
 
 const mostShownAtOnce = 6;
 
@@ -28,15 +29,8 @@ export async function tableSection(store: RunStore, table: ResultTable): Promise
 }
 
 function claims(table: ResultTable): Markup[] {
-  const each = table.claims.map(
-    (claim) =>
-      html`<div class="claim ${claim.verdict.replace(' ', '-')}">
-        <strong>${claim.verdict}</strong>
-        <div>
-          <p>${claim.statement}</p>
-          <p class="aside">${evidenceOf(table, claim)} ${claim.note}</p>
-        </div>
-      </div>`,
+  const each = table.claims.map((claim) =>
+    claimCard(claim, claim.verdict, [html`${evidenceOf(table, claim)} ${claim.note}`]),
   );
   return each.length > 0 ? [html`<h4>Claims</h4>`, ...each] : [];
 }

@@ -78,7 +78,7 @@ function readReference(path: string): Recorded {
 
 function filesIn(path: string): string[] {
   if (!existsSync(path) || !statSync(path).isDirectory()) return [path];
-  const names = readdirSync(path).filter((name) => name.endsWith('.json'));
+  const names = readdirSync(path).filter((name) => /^[^.].*\.json$/i.test(name));
   return names.sort().map((name) => join(path, name));
 }
 

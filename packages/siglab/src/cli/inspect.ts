@@ -1,4 +1,4 @@
-import { BadInputError, toFigures } from '@siglab/core';
+import { BadInputError, printable, toFigures } from '@siglab/core';
 import { inspect, type Inspection } from '@siglab/formats';
 import { type OutputFlags, print } from './output.ts';
 
@@ -50,7 +50,7 @@ function details({ captures = [], arrays = [], traceFields = [], text = [] }: In
         frequencyHz === undefined ? 'no frequency stated' : `${frequencyHz} Hz`,
       ]),
     ),
-    aligned(arrays.map(({ name, shape }) => [name, shape.join(' × ') || 'scalar'])),
+    aligned(arrays.map(({ name, shape }) => [printable(name), shape.join(' × ') || 'scalar'])),
     aligned(
       traceFields.map(({ name, byte, minimum, maximum }) => [
         `Byte ${String(byte).padStart(3)}  ${name}`,

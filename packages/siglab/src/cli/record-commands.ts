@@ -68,6 +68,15 @@ export function withRecordCommands(program: Program): Program {
           .options(rerunOptions)
           .example('$0 gate results --time-limit 5h', 'The nightly job'),
       async (flags) => (await import('./checks.ts')).gateResults(flags),
+    )
+    .command(
+      'sync [id..]',
+      'Send MLflow the runs that it lacks',
+      (command) =>
+        command
+          .positional('id', { type: 'string', array: true, describe: 'Runs or campaigns; or all' })
+          .example('$0 sync', 'Everything, to the server at MLFLOW_TRACKING_URI'),
+      async (flags) => (await import('./sync.ts')).syncRuns(flags),
     );
 }
 
@@ -99,7 +108,7 @@ function runsCommands(group: Program) {
       'Show the metrics of runs, and all in which they differ',
       (command) =>
         command
-          .positional('ids', { ...required, array: true })
+          .positional('ids', { ...required, array: true, describe: 'Two runs or more' })
           .example('$0 runs compare c7c728 09e1fa', 'What changed between two runs'),
       async (flags) => (await import('./runs.ts')).compareRuns(flags),
     )
@@ -108,7 +117,7 @@ function runsCommands(group: Program) {
       'Preview a deletion, and then confirm it',
       (command) =>
         command
-          .positional('ids', { type: 'string', array: true })
+          .positional('ids', { type: 'string', array: true, describe: 'All that match by default' })
           .options(filters)
           .option('confirm', { ...text, describe: 'The token that the preview gave' })
           .example('$0 runs delete --status failed', 'Shows what would go'),

@@ -7,9 +7,12 @@ import { assertStudy } from './check.ts';
 import { freeze, frozenEnding } from './freeze.ts';
 import { shareLibraries } from './libraries.ts';
 
-/** A built-in study by its name, or a user's own by the path of its file. */
+/** A built-in study by its name, or a user's own by the path of its file. The runs of `invert` have one too. */
 export async function loadStudy(reference: string | Study): Promise<Study> {
   if (typeof reference !== 'string') return identified(reference);
+  if (reference === 'invert') {
+    return (await import('../tools/elastic/inversion-study.ts')).inversionStudy();
+  }
   if (!/[\\/]|\.[cm]?[jt]s$/.test(reference)) return studyNamed(reference);
 
   const frozen = reference.endsWith(frozenEnding) ? resolve(reference) : await freeze(reference);

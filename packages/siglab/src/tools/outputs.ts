@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { BadInputError, reasonOf } from '@siglab/core';
+import { BadInputError, distinct, reasonOf } from '@siglab/core';
 
 export interface Outputs {
   /** Every file that the tool may write. */
@@ -22,7 +22,7 @@ export async function withOutputs<Result>(
   outputs: Outputs,
   work: (draftOf: (path: string) => string) => Result | Promise<Result>,
 ): Promise<Result> {
-  checkOutputs(outputs);
+  refuseClashes(outputs);
   const folders = new Map<string, string>();
   const draftOf = (path: string) => {
     const folder = folders.get(dirname(resolve(path)));
@@ -33,12 +33,12 @@ export async function withOutputs<Result>(
   // Ctrl-C ends the process without unwinding.
   process.on('exit', discard);
   try {
-    for (const folder of new Set(outputs.paths.map((path) => dirname(resolve(path))))) {
-      folders.set(folder, draftFolderFor(folder));
+    for (const folder of foldersOf(outputs)) {
+      folders.set(folder, draftFolderFor(folder, outputs));
     }
     const result = await work(draftOf);
     // The work may have taken hours.
-    checkOutputs(outputs);
+    refuseClashes(outputs);
     for (const path of outputs.paths) publish(draftOf(path), path);
     return result;
   } finally {
@@ -48,7 +48,14 @@ export async function withOutputs<Result>(
 }
 
 /** Refuses outputs that cannot or must not be written. */
-export function checkOutputs({ paths, inputs, force, option = '--out' }: Outputs): void {
+export function checkOutputs(outputs: Outputs): void {
+  refuseClashes(outputs);
+  for (const folder of foldersOf(outputs)) fs.rmdirSync(draftFolderFor(folder, outputs));
+}
+
+const foldersOf = ({ paths }: Outputs) => distinct(paths.map((path) => dirname(resolve(path))));
+
+function refuseClashes({ paths, inputs, force, option = '--out' }: Outputs): void {
   const read = inputs.flatMap((input) => (input && fs.existsSync(input) ? identityOf(input) : []));
   const refusal = (reason: string) => new BadInputError(`${reason} another ${option}.`);
   for (const path of paths) {
@@ -66,11 +73,11 @@ export function checkOutputs({ paths, inputs, force, option = '--out' }: Outputs
 }
 
 /** On the outputs' own disk, where renaming is atomic. Their folder is not made until the end. */
-function draftFolderFor(folder: string): string {
+function draftFolderFor(folder: string, { option = '--out' }: Outputs): string {
   try {
     return fs.mkdtempSync(join(nearestExisting(folder), '.siglab-draft-'));
   } catch (cause) {
-    const message = `Nothing can be written to ${folder} (${reasonOf(cause)}). Give another --out.`;
+    const message = `Nothing can be written to ${folder} (${reasonOf(cause)}). Give another ${option}.`;
     throw new BadInputError(message, { cause });
   }
 }

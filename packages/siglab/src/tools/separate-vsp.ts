@@ -85,8 +85,9 @@ export async function separateVsp(options: SeparateVspOptions) {
       if (drawn.length < drawnGathers) drawn.push({ name, gather, ...separated });
       return found;
     });
-    if (drawn.length === 0)
+    if (drawn.length === 0) {
       throw new BadInputError(`Every seismic trace of ${file} is zero or marked dead.`);
+    }
 
     const parts = { ...fields, rest: restOf(survey, fields) };
     for (const part of ['up', 'down', 'rest'] as const) {

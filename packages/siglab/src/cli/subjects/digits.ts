@@ -7,7 +7,7 @@ export const digits: Subject = {
       'Split a PNG of two overlaid digits',
       (command) =>
         command
-          .positional('file', required)
+          .positional('file', { ...required, describe: 'A PNG of any size' })
           .options(outputOptions)
           .option('model', { ...text, describe: 'A model from `siglab run digits`' })
           .option('digits', { ...text, describe: 'Which two, as in 3+8; guessed by default' })

@@ -1,9 +1,9 @@
-import type { Program } from '../options.ts';
 import {
   engineOptions,
   flag,
   number,
   outputOptions,
+  type Program,
   required,
   type Subject,
   text,

@@ -1,26 +1,16 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { BadInputError, digestOf, sha256 } from '@siglab/core';
-import {
-  entriesOf,
-  type Field,
-  inversionSchema,
-  type Iteration,
-  mapped,
-  type Observations,
-  resampled,
-  samplingAt,
-} from '@siglab/datasets';
-import { defineStudy, runTrial, trackedInversion, type TrialOptions } from '@siglab/experiments';
+import { join, resolve } from 'node:path';
+import { entriesOf, type Iteration, mapped, resampled, samplingAt } from '@siglab/datasets';
+import { runTrial, type TrialOptions } from '@siglab/experiments';
 import { encodeNpy } from '@siglab/formats';
-import { z } from 'zod';
 import { withOutputs } from '../outputs.ts';
-import { encodeGrid, smoothed } from './model-files.ts';
-import { checkSource, compare, modelShots, progressOf } from './modelling.ts';
+import { checkSource, compare } from './fit.ts';
+import { inversionStudy, readInversion } from './inversion-study.ts';
+import { encodeGrid, properties } from './model-files.ts';
+import { modelShots, progressOf } from './modelling.ts';
 import { draw, gatherPictures, middleShot, modelPictures } from './pictures.ts';
-import { extensionOf, readRecords, type RecordOptions } from './record-files.ts';
-import { type Setup, setUp, statedSampling, waveletsOf, withModel } from './setup.ts';
-import { readSurveyFile } from './survey-file.ts';
+import { extensionOf, type RecordOptions, recordsIn } from './record-files.ts';
+import { type Setup, statedSampling, withModel } from './setup.ts';
 
 export interface InvertOptions extends RecordOptions, Pick<TrialOptions, 'store'> {
   /** Of the models that are written: `segy` by default, or `npy`. */
@@ -29,19 +19,15 @@ export interface InvertOptions extends RecordOptions, Pick<TrialOptions, 'store'
   smooth?: number;
 }
 
-const mostSamples = 1e9;
-const properties = ['vp', 'vs', 'density'] as const;
-
 /** Fits Vp and Vs to the records, in a tracked run. If that is cut short, the next call goes on. */
 export async function invert(options: InvertOptions) {
   const { out = 'inverted', force } = options;
   const extension = extensionOf(options.format);
-  const file = readSurveyFile(options.survey);
-  const { records, sampling, sources } = readRecords(file, options);
-  const setup = withStart(setUp(file, options, sampling), options.smooth ?? 0);
-  const { survey } = setup;
+  const given = readInversion(options);
+  const { setup, inputs } = given;
+  const { file } = setup;
+  const { survey, records } = given.observations;
   const { estimateSource } = file.inversion;
-  checkSize(setup, records);
 
   const models = properties.map((name) => ({ name, path: join(out, name + extension) }));
   const [modelPng, fitPng, waveletsNpy] = ['model.png', 'fit.png', 'wavelets.npy'].map((name) =>
@@ -49,7 +35,6 @@ export async function invert(options: InvertOptions) {
   );
   const outputs = [...models.map(({ path }) => path), modelPng, fitPng];
   if (estimateSource) outputs.push(waveletsNpy);
-  const inputs = [...setup.inputs, ...sources.map(({ path }) => path)];
 
   return withOutputs({ paths: outputs, inputs, force }, async (draftOf) => {
     const shot = middleShot(survey);
@@ -57,10 +42,9 @@ export async function invert(options: InvertOptions) {
       (await modelShots(of, options, progressOf({ ...options, monitor: undefined }), [shot]))[0];
     if (!estimateSource) checkSource(setup, compare(setup, records, await oneShot(setup), [shot]));
 
-    const observations = { survey, records, wavelets: waveletsOf(setup, survey) };
-    const { runId, last } = await trackedRun(setup, observations, options);
+    const { runId, last } = await trackedRun(given, options);
     for (const { name, path } of models) {
-      writeFileSync(draftOf(path), encodeGrid(path, last.model[name], survey.spacingMetres));
+      writeFileSync(draftOf(path), encodeGrid(path, name, last.model[name], survey.spacingMetres));
     }
     const both = { start: setup.model, inverted: last.model };
     writeFileSync(
@@ -86,53 +70,22 @@ export async function invert(options: InvertOptions) {
   });
 }
 
-/** A band holds all the records at its own step. */
-function checkSize({ file, survey, modelling }: Setup, records: Field): void {
-  const samples = (records.values.length / survey.steps) * modelling.steps;
-  if (samples <= mostSamples) return;
-  throw new BadInputError(
-    `${file.path}: at the modelling step the records have ${samples} samples (limit ${mostSamples}). ` +
-      'Invert fewer shots or receivers, or a shorter duration.',
-  );
-}
-
-function withStart(setup: Setup, smoothMetres: number): Setup {
-  const { rows, columns, spacingMetres } = setup.survey;
-  const widest = Math.max(rows, columns) * spacingMetres;
-  if (smoothMetres >= 0 && smoothMetres <= widest) {
-    return withModel(setup, smoothed(setup.model, smoothMetres / spacingMetres));
-  }
-  throw new BadInputError(
-    `--smooth is ${smoothMetres}. Give metres, from 0 to the model's ${widest}.`,
-  );
-}
-
-/** A study of one trial, whose identity is all that the inversion is given. */
-async function trackedRun(
-  { file, model: start }: Setup,
-  observations: Observations,
-  options: InvertOptions,
-) {
-  const { survey, records, wavelets } = observations;
-  const arrays = [records, wavelets, start.vp, start.vs, start.density].map(({ values }) => values);
+async function trackedRun(given: ReturnType<typeof readInversion>, options: InvertOptions) {
+  const { backend, threads, store, monitor, signal, smooth = 0 } = options;
+  const { file } = given.setup;
+  const records = recordsIn(file, options);
+  // The paths are whole, so that `verify` finds the files from any folder.
+  const settings = {
+    survey: resolve(file.path),
+    ...(typeof records === 'string' && { records: resolve(records) }),
+    smooth,
+    inversion: file.inversion,
+  };
   let last: Iteration | undefined;
-  const study = defineStudy({
-    name: 'invert',
-    title: "Inversion of a user's records",
-    config: z.object({ inversion: inversionSchema.prefault({}) }),
-    profiles: { quick: { seeds: 1 }, standard: { seeds: 1 }, paper: { seeds: 1 } },
-    metrics: { misfit: { label: 'unexplained share', better: 'lower' } },
-    data: () => ({ name: 'seismic records', digest: sha256(digestOf(survey), ...arrays) }),
-    async trial({ inversion: settings }, context) {
-      const memoryBytes = 1e9 * file.memoryGb;
-      last = await trackedInversion({ observations, start, settings, memoryBytes }, context);
-      for (const name of ['vp', 'vs'] as const) context.saveArray(name, last.model[name]);
-      return { misfit: last.misfit };
-    },
-    tables: {},
-  });
-  const { backend, threads, store, monitor, signal } = options;
-  const settings = { inversion: file.inversion };
+  const study = inversionStudy(
+    () => given,
+    (iteration) => (last = iteration),
+  );
   const run = await runTrial(study, { backend, threads, store, monitor, signal, settings });
   if (last && run.outcome?.status === 'finished') return { runId: run.id, last };
   throw new Error(`The inversion failed. ${run.outcome?.error}`);

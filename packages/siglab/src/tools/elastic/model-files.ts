@@ -1,16 +1,7 @@
 /** Models in and out. An NPY is rows × columns. SEG-Y and raw files hold a column after another. */
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { BadInputError, toFigures } from '@siglab/core';
-import {
-  blurred,
-  type ElasticModel,
-  type Field,
-  fieldOf,
-  mapped,
-  rangeOf,
-  transposed,
-} from '@siglab/datasets';
+import { type ElasticModel, type Field, fieldOf, rangeOf, transposed } from '@siglab/datasets';
 import {
   encodeNpy,
   encodeSegy,
@@ -24,7 +15,7 @@ import type { SurveyFile } from './survey-file.ts';
 type ModelSection = SurveyFile['model'];
 type Property = keyof ElasticModel;
 
-const properties = ['vp', 'vs', 'density'] as const;
+export const properties = ['vp', 'vs', 'density'] as const;
 const mostCells = 50_000_000;
 
 /** No earth or sample has its highest value outside these. */
@@ -48,8 +39,9 @@ export function modelOf({ path, model }: SurveyFile): ElasticModel {
     return typeof given === 'string' ? { name, file: given, field: readGrid(given, model) } : [];
   });
   const shape = files[0]?.field.shape ?? statedShape(model, `The model of ${path}`);
-  for (const { file, field } of files)
+  for (const { file, field } of files) {
     checkShape(file, field, [model.rows ?? shape[0], model.columns ?? shape[1]]);
+  }
 
   const read = (name: Property) => {
     const { file = path, field } = files.find((it) => it.name === name) ?? {};
@@ -126,21 +118,13 @@ function inOurUnits(field: Field, name: Property, file: string): Field {
   );
 }
 
-/** Blurs the rock alone, so that the sea floor stays sharp. */
-export function smoothed(model: ElasticModel, sigmaCells: number): ElasticModel {
-  if (sigmaCells === 0) return model;
-  const isRock = mapped(model.vs, (vs) => Number(vs > 0));
-  const share = blurred(isRock, sigmaCells).values;
-  const smooth = (field: Field) => {
-    const rock = mapped(field, (value, at) => value * isRock.values[at]);
-    const sum = blurred(rock, sigmaCells).values;
-    return mapped(field, (value, at) => (isRock.values[at] ? sum[at] / share[at] : value));
-  };
-  return { vp: smooth(model.vp), vs: smooth(model.vs), density: smooth(model.density) };
-}
-
 /** SEG-Y states a depth step as it does a time step, with millimetres for microseconds. */
-export function encodeGrid(file: string, grid: Field, spacingMetres: number): Uint8Array {
+export function encodeGrid(
+  file: string,
+  name: Property,
+  grid: Field,
+  spacingMetres: number,
+): Uint8Array {
   if (file.endsWith('.npy')) return encodeNpy(grid);
   const ensemble = Array.from({ length: grid.shape[1] }, (_, column) => column + 1);
   const millimetres = Math.max(Math.round(1000 * spacingMetres), 1);
@@ -149,6 +133,8 @@ export function encodeGrid(file: string, grid: Field, spacingMetres: number): Ui
     // The field holds no more than 32 m. Above that it is usual to state whole metres.
     intervalSeconds: 1e-6 * (millimetres > 32_767 ? Math.round(spacingMetres) : millimetres),
     fields: { ensemble, ensembleX: ensemble.map((column) => (column - 1) * spacingMetres) },
-    text: [`siglab ${basename(file)}: m/s against depth, on a grid of ${spacingMetres} m`],
+    text: [
+      `siglab ${name}: ${name === 'density' ? 'kg/m3' : 'm/s'} against depth, on a grid of ${spacingMetres} m`,
+    ],
   });
 }

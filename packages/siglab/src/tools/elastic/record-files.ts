@@ -1,5 +1,4 @@
 /** Records in and out: a file for each component, with a shot's traces after another's. */
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { BadInputError, zeros } from '@siglab/core';
 import {
@@ -15,6 +14,7 @@ import { choose } from '@siglab/experiments';
 import {
   encodeNpy,
   encodeSegy,
+  filesNamed,
   formatOf,
   readNpy,
   readSegy,
@@ -22,8 +22,9 @@ import {
   segyField,
   segyMetres,
 } from '@siglab/formats';
+import { shown } from './checks.ts';
 import { shotsOf } from './geometry.ts';
-import { shown, statedSampling, type SurveyOptions } from './setup.ts';
+import { statedSampling, type SurveyOptions } from './setup.ts';
 import type { SurveyFile } from './survey-file.ts';
 
 const extensions = { segy: '.sgy', npy: '.npy' };
@@ -34,7 +35,7 @@ export function extensionOf(format = 'segy'): string {
 
 /** The one file of this name in a folder, in either format. */
 export function fileIn(folder: string, name: string, remedy: string): string {
-  const found = ['.sgy', '.segy', '.npy'].map((it) => join(folder, name + it)).filter(existsSync);
+  const found = filesNamed(folder, [`${name}.sgy`, `${name}.segy`, `${name}.npy`]);
   if (found.length === 1) return found[0];
   throw new BadInputError(
     found.length > 1
@@ -85,9 +86,14 @@ export interface RecordOptions extends SurveyOptions {
   records?: string;
 }
 
+/** A folder, or a file for each component. */
+export function recordsIn(file: SurveyFile, options: RecordOptions) {
+  return options.records ?? file.records ?? 'records';
+}
+
 /** The records, as [shots, components, receivers, samples], up to the survey's duration. */
 export function readRecords(file: SurveyFile, options: RecordOptions) {
-  const place = options.records ?? file.records ?? 'records';
+  const place = recordsIn(file, options);
   const shots = shotsOf(file);
   const sources = file.components.map((name) => {
     const remedy = `Name the records' folder with --records, or list only the recorded components in ${file.path}.`;

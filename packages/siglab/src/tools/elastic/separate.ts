@@ -13,7 +13,8 @@ import {
 } from '@siglab/experiments';
 import { encodeNpy, encodeSegyLike } from '@siglab/formats';
 import { withOutputs } from '../outputs.ts';
-import { checkSource, compare, modelShots, progressOf } from './modelling.ts';
+import { checkSource, compare } from './fit.ts';
+import { modelShots, progressOf } from './modelling.ts';
 import { draw, gatherPictures, middleShot } from './pictures.ts';
 import { componentOf, fileIn, readRecords, type RecordOptions } from './record-files.ts';
 import { type Setup, setUp } from './setup.ts';
@@ -63,8 +64,8 @@ export async function separateElastic(options: SeparateElasticOptions) {
     for (const [shot, gather] of entriesOf(records).entries()) {
       if (!gather.values.some(Boolean)) continue;
       const waves = await separate(gather, { p: known.p[shot], s: known.s[shot] }, setup, shot);
-      for (const wave of ['p', 's'] as const)
-        entriesOf(found[wave])[shot].values.set(waves[wave].values);
+      entriesOf(found.p)[shot].values.set(waves.p.values);
+      entriesOf(found.s)[shot].values.set(waves.s.values);
     }
     for (const { path, wave, component, source } of files) {
       // Past the survey's duration nothing was modelled, and the traces stay zero.

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BadInputError } from '@siglab/core';
@@ -8,6 +8,7 @@ import { snrDb } from '@siglab/losses';
 import { RunStore } from '@siglab/tracking';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
+import { verify } from '../../checks/verify.ts';
 import { invert } from './invert.ts';
 import { encodeGrid, modelOf } from './model-files.ts';
 import { separateElastic } from './separate.ts';
@@ -64,7 +65,7 @@ test('the direct wave arrives when its distance says, under headers in metres', 
 });
 
 test('a model is the same from NPY, SEG-Y and raw float32 in either order', () => {
-  writeFileSync(at('vp.sgy'), encodeGrid('vp.sgy', vp, 10));
+  writeFileSync(at('vp.sgy'), encodeGrid('vp.sgy', 'vp', vp, 10));
   writeFileSync(at('rows.bin'), vp.values);
   const size = { rows: 30, columns: 36 };
   for (const model of [
@@ -91,6 +92,9 @@ test('an interrupted inversion goes on to a better model, and separating in it f
   const [before, after] = [blurred(vp, 4), readNpy(at('inverted', 'vp.npy'))];
   expect(snrDb(after.values, vp.values)).toBeGreaterThan(snrDb(before.values, vp.values) + 1);
 
+  expect(await verify(runId, { threads: 1 })).toMatchObject({ ok: true, standard: 'same bits' });
+
+  renameSync(at('inverted', 'vs.npy'), at('inverted', 'VS.NPY'));
   await separateElastic({ ...options('separated'), model: at('inverted') });
   const score = (name) => snrDb(traces('separated', name), traces('records', name));
   expect(score('vz-p.sgy')).toBeGreaterThan(20);
@@ -135,6 +139,14 @@ test.each([
   expect(error).toBeInstanceOf(BadInputError);
   expect(error.message).toMatch(message);
   expect(existsSync(at('refused'))).toBe(false);
+});
+
+test('an inversion whose files have changed is not verified', async () => {
+  const job = options('brief', { inversion: { bands: 1, iterations: 1 } });
+  const { runId } = await invert(job);
+  expect(readSegy(at('brief', 'density.sgy')).text[0]).toContain('kg/m3');
+  surveyWith({ model: { density: 2300 } });
+  expect((await verify(runId)).differences).toMatchObject([{ kind: 'data' }]);
 });
 
 test('records of another survey are refused', async () => {

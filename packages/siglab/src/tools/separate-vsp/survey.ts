@@ -2,7 +2,8 @@
 import { BadInputError, type NdArray } from '@siglab/core';
 import { problemOfTraces } from '@siglab/dsp';
 import { encodeNpy, encodeSegyLike, formatOf, readNpy, readSegy } from '@siglab/formats';
-import { type HeaderOptions, segyGathers } from './headers.ts';
+import { segyGathers } from './gathers.ts';
+import type { HeaderOptions } from './headers.ts';
 
 export interface GeometryOptions extends HeaderOptions {
   /** The sample interval in seconds. It overrides a SEG-Y's. */
