@@ -19,9 +19,9 @@ const levelWanders: Wander[] = [still, { value: 3e-6, slope: 0 }, { value: 1e-4,
 const timeWanders: Wander[] = [still, { value: 2e-5, slope: 1e-10 }];
 
 /**
- * One Gauss-Newton step on every source's time, phase and level, with the symbols held. Different
- * symbols' errors are all but independent, so each gives its own reading, and a smoother joins
- * them. If the sources are steady, nothing drifts and the symbol rates are all but fixed.
+ * One Gauss-Newton step on every source's time, phase and level, with the symbols held. Each symbol
+ * gives its own reading, and a smoother joins them. If the sources are steady, nothing drifts and
+ * the symbol rates are all but fixed.
  */
 export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
   const { sources, complexity } = retracked(fit, isSteady);
@@ -64,12 +64,30 @@ function readingsOf(source: Source, { outputs, slopes, energy, curvature }: Matc
     if (symbols[k] === undecided || at < from || at >= to) continue;
     const re = points[2 * symbols[k]];
     const im = points[2 * symbols[k] + 1];
-    const power = (re * re + im * im) * energy * Math.exp(2 * source.level.values[k]);
+    const gain = energy * Math.exp(2 * source.level.values[k]);
+    const power = (re * re + im * im) * gain;
+    const slopePower = steepness(symbols, points, k) * curvature * gain;
     level.errors[k] = (re * outputs[2 * k] + im * outputs[2 * k + 1]) / power;
     phase.errors[k] = (re * outputs[2 * k + 1] - im * outputs[2 * k]) / power;
-    time.errors[k] = (re * slopes[2 * k] + im * slopes[2 * k + 1]) / (power * curvature);
+    time.errors[k] = (re * slopes[2 * k] + im * slopes[2 * k + 1]) / slopePower;
     phase.precisions[k] = (2 * power) / fit.noisePower;
-    time.precisions[k] = phase.precisions[k] * curvature;
+    time.precisions[k] = (2 * slopePower) / fit.noisePower;
   }
   return { time, phase, level };
+}
+
+/**
+ * The power of the waveform's slope just after symbol k, over its mean for random symbols. A clock
+ * shows only in changes: a preamble that alternates has nearly three times that mean, and a run of
+ * one symbol has none.
+ */
+function steepness(symbols: Int32Array, points: Float32Array, k: number): number {
+  if (!(Math.min(symbols[k - 1], symbols[k + 1], symbols[k + 2]) > undecided)) return 1;
+  let power = 0.05;
+  for (let part = 0; part < 2; part++) {
+    const near = points[2 * symbols[k + 1] + part] - points[2 * symbols[k] + part];
+    const far = points[2 * symbols[k + 2] + part] - points[2 * symbols[k - 1] + part];
+    power += (0.68 * near - 0.15 * far) ** 2;
+  }
+  return power;
 }

@@ -24,7 +24,6 @@ import {
   type Source,
   toleranceOf,
 } from '../model/source.ts';
-import { damped } from './damping.ts';
 import { clicksIn, exchangeAfter, heldUntil, silenceAfter, typicalNoise } from './lock-loss.ts';
 
 /** One source's final answer over a span. */
@@ -157,7 +156,7 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
     );
     // A fast wander leaves much in the residual until it has been smoothed.
     const judged =
-      effort > 1 ? refit(signal, damped({ ...tracked, noisePower: last.noisePower })) : tracked;
+      effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
     const held = Math.min(
       heldUntil(judged, span.from, last.noisePower),
       silence,
@@ -168,8 +167,8 @@ function advance(signal: Baseband, last: Fit, span: Span): Fit | undefined {
     const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
     const isCalm = effort === 1 && end === to && tracked.sources.every((it) => !isRestless(it));
     const fit = isCalm
-      ? retracked(damped(tracked))
-      : refit(signal, damped(end < to ? fitOf(signal, cut()) : tracked));
+      ? retracked(tracked)
+      : refit(signal, end < to ? fitOf(signal, cut()) : tracked);
     // A dense mixture fits anything fairly well, so a residual that has grown needs better proof.
     const isSuspect = fit.noisePower > 1.5 * last.noisePower && tracked.evidence < 0;
     return isClean(fit) || (!isSuspect && evidenceOf(fit) > 0) ? { fit, end } : undefined;
