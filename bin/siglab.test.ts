@@ -109,7 +109,7 @@ test('without MNIST, digits are named as generated, with the way to real ones', 
   const { status, stdout, stderr } = await newUser().siglab(`reproduce --table 4+7 ${tinyDigits}`);
   expect(status, stderr).toBe(0);
   const page = fs.readFileSync(/Report: (.*)/.exec(stdout)[1], 'utf8');
-  for (const text of [stdout, page]) {
+  for (const text of [stdout, page.replace(/<\/?span>/g, '')]) {
     expect(text).toMatch(/Data: generated[^]*siglab data fetch mnist[^]*no knowledge/);
   }
   expect(page).toContain('data:image/png');

@@ -17,8 +17,7 @@ export function readMapping(path: string): Record<string, unknown> {
 /** JSON is YAML too. */
 export function parseYaml(text: string, name: string): unknown {
   try {
-    // The standard takes a lone CR for the end of a line, but the library does not.
-    const value: unknown = parse(text.replace(/\r\n?/g, '\n'), { merge: true, logLevel: 'error' });
+    const value: unknown = parse(withPlainLayout(text), { merge: true, logLevel: 'error' });
     // This throws on an alias that contains itself.
     JSON.stringify(value);
     return value;
@@ -26,4 +25,11 @@ export function parseYaml(text: string, name: string): unknown {
     const reason = reasonOf(cause).split('\n')[0].replace(/:$/, '');
     throw new BadInputError(`${name} is not valid YAML or JSON: ${reason}.`, { cause });
   }
+}
+
+/** The library knows neither a lone CR nor the no-break spaces of text copied from a web page. */
+function withPlainLayout(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \u00a0]+|:\u00a0/gm, (layout) => layout.replaceAll('\u00a0', ' '));
 }

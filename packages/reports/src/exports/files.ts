@@ -3,7 +3,8 @@ import { drawFigure } from '../figures/draw.ts';
 import { asPng, sheetOf } from '../figures/sheet.ts';
 import type { Results, ResultTable } from '../results.ts';
 import { dataNameOf, dataNotesOf, profileOf, repeatsOf } from '../wording.ts';
-import { toCsv, toLatex, toMarkdown } from './tables.ts';
+import { toLatex } from './latex.ts';
+import { toCsv, toMarkdown } from './tables.ts';
 
 export const exportFormats = ['md', 'tex', 'csv', 'svg', 'png'] as const;
 

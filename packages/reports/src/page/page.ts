@@ -4,9 +4,10 @@ import { html, type Markup } from '../html.ts';
 import { omissionOf } from '../omissions.ts';
 import type { Results, ResultTable } from '../results.ts';
 import { profileOf, unfinishedOf } from '../wording.ts';
+import { code, paragraphs, prose } from './prose.ts';
 import { anchorOf, scorecard } from './scorecard.ts';
 import { style } from './style.ts';
-import { paragraphs, tableSection } from './table-section.ts';
+import { tableSection } from './table-section.ts';
 
 /** The report: one HTML file that loads nothing and runs no script. */
 export async function toPage(store: RunStore, results: Results): Promise<string> {
@@ -58,14 +59,14 @@ async function studySection(
 function omission(results: Results, table: OmittedTable): Markup {
   const { status, reason, command } = omissionOf(results, table);
   return html`<p class="${table.missing ? 'caveat' : 'aside'}">
-    Table <code>${table.id}</code>: <strong>${status}.</strong> ${reason}
-    ${command && html`Run <code>${command}</code>.`}
+    Table <code>${table.id}</code>: <strong>${status}.</strong> ${prose(reason)}
+    ${command && html`Run ${code(command)}.`}
   </p>`;
 }
 
 function departures({ departures }: Paper): Markup[] {
   const items = departures.map(
-    ({ what, why }) => html`<li>${what} <span class="aside">${why}</span></li>`,
+    ({ what, why }) => html`<li>${prose(what)} <span class="aside">${prose(why)}</span></li>`,
   );
   return items.length > 0
     ? [

@@ -5,6 +5,7 @@ import { html, type Markup } from '../html.ts';
 import { commandFor, omissionOf } from '../omissions.ts';
 import type { Results, ResultTable } from '../results.ts';
 import { dataNameOf } from '../wording.ts';
+import { code, prose } from './prose.ts';
 
 type AnyTable = ResultTable | OmittedTable;
 
@@ -39,7 +40,7 @@ export function scorecard(results: Results, studies: AnyTable[][]): Markup[] {
       <h2>Scorecard</h2>
       <p>
         Claims: ${tally.join(', ')}. A verdict holds for the data that it names, at this profile.
-        ${isUntested ? html`One seed gives an effect but no test: add <code>--seeds 5</code> to a command.` : ''}
+        ${isUntested ? html`One seed gives an effect but no test: add ${code('--seeds 5')} to a command.` : ''}
       </p>
       ${groups.map(
         (entries) =>
@@ -71,8 +72,8 @@ function entriesOf(results: Results, table: AnyTable): Entry[] {
 
 function card({ table, claim, verdict, evidence, commands }: Entry): Markup {
   return claimCard(claim, verdict, [
-    html`${evidence} <a href="#${anchorOf(table)}">Table ${table.id}</a>`,
-    ...commands.map((command) => html`<code>${command}</code>`),
+    html`${prose(evidence)} <a href="#${anchorOf(table)}">Table ${table.id}</a>`,
+    ...commands.map(code),
   ]);
 }
 

@@ -22,6 +22,7 @@ export const style = new Markup(`<style>
   .scorecard h2 { margin-top: 1.5rem; }
   .scorecard h3 { margin-top: 1.4rem; font-size: 1rem; }
   code { font-size: 0.9em; overflow-wrap: anywhere; }
+  code span { display: inline-block; }
   .published { font-style: italic; color: #505050; }
   /* A shadow at the right edge, until the table has been scrolled to its end. */
   .scroll { overflow-x: auto; background: linear-gradient(#fff 0 0) right / 1rem 100% no-repeat local,
@@ -51,8 +52,8 @@ export const style = new Markup(`<style>
   @media print {
     html { font-size: 10pt; }
     body { max-width: none; padding: 0; font-size: 1rem; print-color-adjust: exact; }
-    h2, h3, h4, figcaption { break-after: avoid; }
-    tr, svg { break-inside: avoid; }
+    h2, h3, h3 + p, h4, figcaption { break-after: avoid; }
+    table, tr, svg { break-inside: avoid; }
     .scroll { overflow: visible; background: none; }
     table { font-size: 8pt; }
     th, td { padding-inline: 0.3rem; white-space: normal; }

@@ -8,6 +8,7 @@ import { html, type Markup } from '../html.ts';
 import type { ResultSearch, ResultTable } from '../results.ts';
 import { choiceOf, pointGridOf, searchMethodOf } from '../search-wording.ts';
 import { dataNameOf, dataNotesOf, failuresOf, repeatsOf, rowNotesOf } from '../wording.ts';
+import { paragraphs, prose } from './prose.ts';
 import { runDetails } from './run-details.ts';
 import { claimCard } from './scorecard.ts';
 
@@ -30,7 +31,7 @@ export async function tableSection(store: RunStore, table: ResultTable): Promise
 
 function claims(table: ResultTable): Markup[] {
   const each = table.claims.map((claim) =>
-    claimCard(claim, claim.verdict, [html`${evidenceOf(table, claim)} ${claim.note}`]),
+    claimCard(claim, claim.verdict, [prose(`${evidenceOf(table, claim)} ${claim.note ?? ''}`)]),
   );
   return each.length > 0 ? [html`<h4>Claims</h4>`, ...each] : [];
 }
@@ -61,12 +62,6 @@ async function searches(table: ResultTable): Promise<Markup[]> {
       <p>${searchMethodOf(table)}</p>`,
     ...(await Promise.all(table.searches.map(describe))),
   ];
-}
-
-export function paragraphs(kind: string, texts: string[]): Markup[] {
-  const withCommands = (text: string) =>
-    text.split(/`(siglab [^`]*)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
-  return texts.map((text) => html`<p class="${kind}">${withCommands(text)}</p>`);
 }
 
 function tabulated({ names, lines: [header, ...rows] }: Grid): Markup {

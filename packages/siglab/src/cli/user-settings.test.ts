@@ -30,6 +30,7 @@ test.each([
   ['YAML from Windows', '\ufeff---\r\na:\r\n  b: 0.001\r\n'],
   ['YAML from PowerShell', Buffer.from('\ufeffa:\r\n  b: 0.001', 'utf16le')],
   ['YAML with old Mac line ends', '# Mine\ra:\r  b: 0.001\r'],
+  ['YAML copied from a web page', 'a:\n\u00a0\u00a0b:\u00a00.001'],
   ['JSON indented with tabs', '\ufeff{\r\n\t"a": {\r\n\t\t"b": 1E-3\r\n\t}\r\n}'],
 ])('a config may be %s', (_, contents) => {
   expect(fromFile(contents)).toEqual({ a: { b: 0.001 } });
