@@ -22,6 +22,12 @@ export async function report(
   ids: string[] = [],
   { store = new RunStore() } = {},
 ): Promise<Reported> {
+  const file = ids.find((id) => /\.json$/i.test(id));
+  if (file) {
+    throw new BadInputError(
+      `A report is drawn from stored runs, which ${file} does not hold. \`siglab gate ${file}\` runs them and draws one.`,
+    );
+  }
   const campaigns = new CampaignStore(store.home);
   const matches =
     ids.length > 1 ? [] : campaigns.campaigns().filter(({ id }) => id.includes(ids[0] ?? ''));

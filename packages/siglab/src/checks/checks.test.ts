@@ -1,6 +1,7 @@
 import { toyStudy, userFolder } from '../own-studies/toy.test-support.ts';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { projectRoot } from '@siglab/core';
 import { toDocument } from '@siglab/reports';
 import { describe, expect, test } from 'vitest';
 import { ablate, crossValidate, gate, reproduce, run, RunStore, sweep, verify } from '../index.ts';
@@ -171,6 +172,13 @@ describe('the gate', () => {
     write('my study.ts', toyStudy.replace('{ seed,', '{ signal, seed,').replace('return {', stall));
     const result = await gate([results], { ...options, timeLimitSeconds: 0.1 });
     expect(failuresOf(result)).toContain('missing low score');
+  });
+
+  test("the project's own results pass against themselves", async () => {
+    const results = join(projectRoot, 'results');
+    const { findings } = await gate([results], { current: results });
+    expect(findings.filter(({ outcome }) => outcome !== 'passed')).toEqual([]);
+    expect(new Set(findings.map(({ study }) => study)).size).toBe(5);
   });
 
   test('results with no least effect, and a folder with none, are refused', async () => {

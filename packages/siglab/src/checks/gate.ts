@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct } from '@siglab/core';
 import { type CampaignPlan, planCampaign, runCampaign, type RunOptions } from '@siglab/experiments';
 import { toDocument } from '@siglab/reports';
 import { draw } from '../campaigns.ts';
 import { loadStudy } from '../own-studies/load.ts';
-import { compareResults, type Finding, otherDataIn, standardOf } from './regressions.ts';
+import { compareResults, type Finding, otherDataIn, standardsOf } from './regressions.ts';
 import { readResults, type Recorded, recordedSchema } from './results-file.ts';
 
 export interface GateOptions extends RunOptions {
@@ -26,7 +26,7 @@ export interface GateResult {
  * what it gives. The time limit is for all of them together.
  */
 export async function gate(committed: string[], options: GateOptions = {}): Promise<GateResult> {
-  const references = committed.flatMap(filesIn).map(readReference);
+  const references = committed.flatMap(filesIn).map((path) => readReference(path, options));
   if (references.length === 0) {
     throw new BadInputError(`There is no results file in ${committed.join(', ')}. Commit one.`);
   }
@@ -68,10 +68,22 @@ function asNoResult(error: unknown): never {
   throw error instanceof BadInputError ? new NoResult(error.message) : error;
 }
 
-function readReference(path: string): Recorded {
+function readReference(path: string, { monitor }: GateOptions): Recorded {
   const reference = readResults(path);
-  for (const table of reference.tables) {
-    for (const metric of Object.keys(table.metrics)) standardOf(table, metric);
+  const unjudged = reference.tables.flatMap((table) => {
+    const names = Object.entries(table.metrics)
+      .filter(([, { leastEffect, timed }]) => leastEffect === undefined && !timed)
+      .map(([name]) => name);
+    if (names.length === 0 || standardsOf(table).length > 0) return names;
+    throw new BadInputError(
+      `The results of ${table.study} declare no least effect for ${names.join(' or ')}. ` +
+        'Give a metric a `leastEffect`, which may be 0, and write the results again.',
+    );
+  });
+  if (unjudged.length > 0) {
+    monitor?.notify(
+      `${path}: not judged, as they have no least effect: ${distinct(unjudged).join(', ')}.`,
+    );
   }
   return reference;
 }

@@ -1,4 +1,3 @@
-import { BadInputError } from '@siglab/core';
 import { findRegressions, type Regression, type RegressionCheck } from '@siglab/statistics';
 import { type Recorded, type RecordedRow, type RecordedTable, scoresIn } from './results-file.ts';
 import { evidenceOf, figure, otherData } from './wording.ts';
@@ -28,8 +27,8 @@ export function compareResults(reference: Recorded, current: readonly RecordedTa
     findings.push(...(now?.rows ?? []).flatMap((row) => unfinished(place, row, table)));
     for (const row of table.rows) {
       const rerun = now?.rows.find(({ name }) => name === row.name);
-      // A time depends on the machine and its load more than on the code.
-      for (const metric of Object.keys(row.metrics).filter((name) => !table.metrics[name]?.timed)) {
+      for (const { metric, ...standard } of standardsOf(table)) {
+        if (!(metric in row.metrics)) continue;
         const sampleOf = ({ metrics, trials }: RecordedRow) =>
           metrics[metric] && {
             ...metrics[metric],
@@ -39,7 +38,7 @@ export function compareResults(reference: Recorded, current: readonly RecordedTa
           place: { ...place, row: row.name, metric },
           current: rerun && sampleOf(rerun),
           reference: sampleOf(row),
-          ...standardOf(table, metric),
+          ...standard,
         });
       }
     }
@@ -60,13 +59,13 @@ export function otherDataIn(
   return [{ study, table: id, outcome: 'other data', message: otherData(data, now.data) }];
 }
 
-/** From the committed file, so that a change cannot loosen the gate that it must pass. */
-export function standardOf({ study, metrics }: RecordedTable, metric: string) {
-  const { better, leastEffect } = metrics[metric] ?? {};
-  if (leastEffect !== undefined) return { better, leastEffect };
-  throw new BadInputError(
-    `The results of ${study} declare no least effect for ${metric}. ` +
-      'Give the metric a `leastEffect`, which may be 0, and write the results again.',
+/**
+ * The metrics that are judged, by the committed file, so that a change cannot loosen the gate that
+ * it must pass. A time depends on the machine and its load more than on the code.
+ */
+export function standardsOf({ metrics }: RecordedTable) {
+  return Object.entries(metrics).flatMap(([metric, { better, leastEffect, timed }]) =>
+    timed || leastEffect === undefined ? [] : { metric, better, leastEffect },
   );
 }
 
