@@ -3,6 +3,8 @@ import { emitBody } from '../emit/c.ts';
 import { identifier, scalarTypes, typeName } from '../emit/syntax.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
+import type { Kernel } from '../language/kernel.ts';
+import { accessesOf, writesOf } from '../language/traversal.ts';
 import type { Routine } from '../processor/dispatch.ts';
 
 function prelude(): string[] {
@@ -22,6 +24,20 @@ function prelude(): string[] {
   ];
 }
 
+/** Without it, GCC loads what follows a reduction ahead of time, and has no room left for the totals. */
+const innerLoopHint = () => '__asm__ volatile("" ::: "memory");';
+
+/**
+ * One task that adds to memory. In a loop, its products would be moved out and so not be fused with
+ * their sums, and it would round differently from the same kernel on two examples.
+ */
+function isLoneUpdate({ axes: [task], body }: Kernel): boolean {
+  const written = writesOf(body).map((it) => it.storage);
+  return (
+    task.extent === 1 && accessesOf(body).some((it) => !it.isWrite && written.includes(it.storage))
+  );
+}
+
 function routineSource({ kernel, parameters }: Routine, name: string): string[] {
   const names = new Map<Storage | Expr, string>(parameters.map((it, i) => [it, `p${i}`]));
   names.set(kernel.axes[0], 'task');
@@ -30,8 +46,8 @@ function routineSource({ kernel, parameters }: Routine, name: string): string[] 
   );
   return [
     `static inline void ${name}_loop(${[...pointers, 'idx begin', 'idx end'].join(', ')}) {`,
-    'for (idx task = begin; task < end; task++) {',
-    ...emitBody(kernel.body, { names }),
+    isLoneUpdate(kernel) ? '{' : 'for (idx task = begin; task < end; task++) {',
+    ...emitBody(kernel.body, { names, innerLoopHint }),
     '}}',
     `static void ${name}(void **p, idx begin, idx end) {`,
     `  ${name}_loop(${[...parameters.map((_, i) => `p[${i}]`), 'begin', 'end'].join(', ')});`,
@@ -40,18 +56,34 @@ function routineSource({ kernel, parameters }: Routine, name: string): string[] 
 }
 
 /**
- * The only fixed C: threads take tasks from one list in order, and each task waits until the number
- * that it names have finished. The list is gone through in `rounds`, and a task does its calls
- * `repeats` times. Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold,
- * count as zero. `claim` asks for large pages. `processor/dispatch.ts` fills in the tables.
+ * The only fixed C. The tasks that wait for the same number of others make a stage. Each thread does
+ * its own share of a stage, so that its data stays in its core's cache, and then helps the others from
+ * the ends of theirs. The list is gone through in `rounds`, and a task does its calls `repeats` times.
+ * Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold, count as zero.
+ * `claim` asks for large pages. `processor/dispatch.ts` fills in the tables.
  */
 const dispatcher = `
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
 typedef struct { idx after, firstCall, endCall, begin, end, step; } Task;
 typedef struct { idx routine, firstPointer; } Call;
-typedef struct { const Task *tasks; idx count, rounds, repeats; const Call *calls; _Alignas(64) idx next; _Alignas(64) idx done; } Queue;
-typedef struct { Queue *queue; void **pointers; pthread_t thread; int started; } Worker;
+typedef struct { idx rounds, apart[15]; } Taken;
+typedef struct { const Task *tasks; idx count, rounds, repeats, threads; const Call *calls; Taken *taken; _Alignas(128) idx done; } Queue;
+typedef struct { Queue *queue; idx number; void **pointers; pthread_t thread; int started; } Worker;
+
+static void attempt(Worker *worker, idx t, idx round) {
+  Queue *queue = worker->queue;
+  idx *taken = &queue->taken[t].rounds;
+  if (__atomic_load_n(taken, __ATOMIC_RELAXED) != round) return;
+  if (!__atomic_compare_exchange_n(taken, &round, round + 1, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) return;
+  Task task = queue->tasks[t];
+  for (idx i = task.begin; i < task.end; i += task.step)
+    for (idx repeat = 0; repeat < queue->repeats; repeat++)
+      for (const Call *call = queue->calls + task.firstCall; call < queue->calls + task.endCall; call++)
+        routines[call->routine](worker->pointers + call->firstPointer, i, i + task.step);
+  __atomic_fetch_add(&queue->done, 1, __ATOMIC_RELEASE);
+}
 
 static void *work(void *argument) {
   Worker *worker = argument;
@@ -60,16 +92,17 @@ static void *work(void *argument) {
   unsigned mode = __builtin_ia32_stmxcsr();
   __builtin_ia32_ldmxcsr(mode | 0x8040);
 #endif
-  for (idx t; (t = __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED)) < queue->count * queue->rounds;) {
-    Task task = queue->tasks[t % queue->count];
-    task.after += t - t % queue->count;
-    for (idx spins = 0; __atomic_load_n(&queue->done, __ATOMIC_ACQUIRE) < task.after; spins++)
-      if (spins > 2000) sched_yield();
-    for (idx i = task.begin; i < task.end; i += task.step)
-      for (idx repeat = 0; repeat < queue->repeats; repeat++)
-        for (const Call *call = queue->calls + task.firstCall; call < queue->calls + task.endCall; call++)
-          routines[call->routine](worker->pointers + call->firstPointer, i, i + task.step);
-    __atomic_fetch_add(&queue->done, 1, __ATOMIC_RELEASE);
+  for (idx done; (done = __atomic_load_n(&queue->done, __ATOMIC_ACQUIRE)) < queue->count * queue->rounds;) {
+    idx round = done / queue->count, first = queue->tasks[done % queue->count].after, size = 1;
+    while (first + size < queue->count && queue->tasks[first + size].after == first) size++;
+    idx begin = (size * worker->number + queue->threads - 1) / queue->threads;
+    idx end = (size * (worker->number + 1) + queue->threads - 1) / queue->threads;
+    idx finished = round * queue->count + first + size;
+    for (idx i = begin; i < end; i++) attempt(worker, first + i, round);
+    for (idx i = begin + size - 1, spins = 0; __atomic_load_n(&queue->done, __ATOMIC_RELAXED) < finished;) {
+      if (i >= end) attempt(worker, first + i-- % size, round);
+      else if (spins++ > 2000) sched_yield();
+    }
   }
 #ifdef __SSE__
   __builtin_ia32_ldmxcsr(mode);
@@ -85,14 +118,15 @@ void claim(void *memory, idx bytes) {}
 #endif
 
 void run(const Task *tasks, int count, int rounds, int repeats, const Call *calls, void **pointers, int pointersEach, int threads) {
-  Queue queue = {tasks, count, rounds, repeats, calls};
+  Queue queue = {tasks, count, rounds, repeats, threads, calls, calloc(count, sizeof(Taken))};
   Worker workers[threads];
   for (int i = 0; i < threads; i++) {
-    workers[i] = (Worker){&queue, pointers + (idx)i * pointersEach};
+    workers[i] = (Worker){&queue, i, pointers + (idx)i * pointersEach};
     if (i > 0) workers[i].started = !pthread_create(&workers[i].thread, 0, work, workers + i);
   }
   work(workers);
   for (int i = 1; i < threads; i++) if (workers[i].started) pthread_join(workers[i].thread, 0);
+  free(queue.taken);
 }`;
 
 export function librarySource(routines: readonly Routine[]): string {

@@ -84,13 +84,16 @@ export function dispatchOf(
       }
       return;
     }
-    kernels.forEach((kernel, i) => {
-      const pieces = Math.min(extents[i], 4 * threads, Math.ceil(workOf(kernel) / leastTaskWork));
-      for (let piece = 0; piece < pieces; piece++) {
-        const [begin, end] = [piece, piece + 1].map((it) => Math.floor((it * extents[i]) / pieces));
-        tasks.push([after, firstCall + i, firstCall + i + 1, begin, end, end - begin]);
-      }
+    const pieces = kernels.flatMap((kernel, i) => {
+      const count = Math.min(extents[i], 4 * threads, Math.ceil(workOf(kernel) / leastTaskWork));
+      return Array.from({ length: count }, (_, piece) => {
+        const [begin, end] = [piece, piece + 1].map((it) => Math.floor((it * extents[i]) / count));
+        const task = [after, firstCall + i, firstCall + i + 1, begin, end, end - begin];
+        return { task, place: (piece + 0.5) / count };
+      });
     });
+    // A thread's share of the list is then the same part of every kernel.
+    for (const { task } of pieces.sort((a, b) => a.place - b.place)) tasks.push(task);
   };
 
   const addPass = (stages: readonly Stage[]): PassTasks => {

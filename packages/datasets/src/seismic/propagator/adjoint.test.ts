@@ -98,7 +98,9 @@ describe.for([
 });
 
 describe('other ways to the same gradient', () => {
-  const survey = { ...base, sourceKind: 'explosion', freeSurface: true };
+  // One source on a node makes a kernel of a single task for one thread, and of two for two.
+  const shots = [at(30, 10), at(280, 60), at(0, 230)].map((it) => ({ sources: [it], receivers }));
+  const survey = { ...base, shots, sourceKind: 'explosion' };
   const energy = (records) => weighed({ ...records, values: weighed(records) });
   const gradientWith = (options) =>
     elasticPropagator(survey, options).gradient(model, wavelet, energy);
@@ -107,7 +109,7 @@ describe('other ways to the same gradient', () => {
   test('threads change no bit, and a small budget or a stride changes little', () => {
     const exact = gradientWith({ threads: 2 });
     expect(gradientWith({ threads: 1 })).toEqual(exact);
-    const lean = gradientWith({ memoryBytes: 6e5 });
+    const lean = gradientWith({ memoryBytes: 8e5 });
     for (const name of ['vp', 'vs', 'density', 'wavelets'])
       expect(gap(lean[name], exact[name])).toBeLessThan(1e-4);
     const quick = gradientWith({ imagingStride: 4, fixedDensity: true, illumination: true });
