@@ -3,10 +3,11 @@
  * and needs no waiting between kernels. The slices are a batch's examples, or else bands of a large
  * array, such as rows of one image or a stretch of a long sum.
  */
+import { sizeOf } from '@siglab/core';
 import { type Buffer, bytesOf, type Storage } from '../language/buffer.ts';
 import { strideAlong } from '../language/indexing.ts';
 import type { Kernel } from '../language/kernel.ts';
-import { accessesOf } from '../language/traversal.ts';
+import { accessesOf, extentsOf } from '../language/traversal.ts';
 import { soleReductionOf } from '../schedule/splitting.ts';
 import { asWhole, type Classified, slicedAcrossPoints, slicedAcrossTerms } from './slices.ts';
 
@@ -68,7 +69,9 @@ function inBands(
   const read = totalBytes(storages) - written;
 
   const sole = soleReductionOf(kernel);
-  if (sole && read > 2 * fewestBands * written) {
+  // A tall product is better cut into rows than along its short sum.
+  const isLong = sole && sizeOf(extentsOf(sole.over)) >= Math.max(...extentsOf(kernel.axes));
+  if (isLong && read > 2 * fewestBands * written) {
     // Each band reads and writes all the totals, so it must bring more than those.
     const most = Math.min(read / (2 * written), read / (leastBytesInBands / 4));
     const counts = [...inherited, ...divisorsOf(sole.over[0].extent).filter((it) => it <= most)];

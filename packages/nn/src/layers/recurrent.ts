@@ -58,8 +58,10 @@ export function bidirectional(
     .reshape([2, batch, steps, gates * units]);
 
   let state = Array.from({ length: states }, () => tf.zeros([2, batch, units]));
-  const outputs = tf.unstack(fromInputs, 2).map((fromInput) => {
-    state = step(fromInput, state[0].matMul(recurrent), state);
+  // The first state is zero, so its product is left out, unless no other step would use the weights.
+  const outputs = tf.unstack(fromInputs, 2).map((fromInput, at) => {
+    const fromState = at === 0 && steps > 1 ? tf.zerosLike(fromInput) : state[0].matMul(recurrent);
+    state = step(fromInput, fromState, state);
     return state[0];
   });
   const [forward, backward] = tf.unstack(tf.stack(outputs, 2));
