@@ -6,6 +6,7 @@ import { commands } from './commands/index.ts';
 import { leak } from './commands/leak.ts';
 import { elastic } from './elastic/index.ts';
 import { withShares } from './limits.ts';
+import { heldToAvx2 } from './processes.ts';
 import { radio, radioLong } from './radio/index.ts';
 import { search } from './search/index.ts';
 import { significance } from './significance/index.ts';
@@ -50,6 +51,7 @@ const options = await yargs(hideBin(process.argv))
       default: '',
       describe: 'Time only the rows whose names end in this pattern',
     },
+    avx2: { type: 'boolean', describe: 'Hold siglab and PyTorch to AVX2' },
     steps: { type: 'number', default: 100_000, describe: 'How long `leak` trains' },
     peerCompiles: {
       type: 'boolean',
@@ -70,6 +72,7 @@ const options = await yargs(hideBin(process.argv))
   })
   .parse();
 
+if (options.avx2) Object.assign(process.env, heldToAvx2);
 const timed: Row[] = [];
 for (const name of options.names) timed.push(...(await benchmarks[name](options)));
 const { rows, limits } =

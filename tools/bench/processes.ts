@@ -4,6 +4,14 @@ import type { z } from 'zod';
 /** By default glibc hands freed tensors back to the system, which slows PyTorch by up to a half. */
 export const keepFreedMemory = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: String(2 ** 33) };
 
+/** For our kernels, and for each of the libraries that PyTorch calls. */
+export const heldToAvx2 = {
+  SIGLAB_VECTOR_BITS: '256',
+  ATEN_CPU_CAPABILITY: 'avx2',
+  ONEDNN_MAX_CPU_ISA: 'AVX2',
+  MKL_ENABLE_INSTRUCTIONS: 'AVX2',
+};
+
 /** Runs a program that prints one JSON document. Each side gets a process, and so its own peak. */
 export function measure<Result>(
   schema: z.ZodType<Result>,
