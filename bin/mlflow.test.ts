@@ -3,7 +3,16 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import {
+  afterAll,
+  beforeAll,
+  beforeEach,
+  describe,
+  expect,
+  onTestFinished,
+  test,
+  vi,
+} from 'vitest';
 import {
   proxyTo,
   Server,
@@ -12,9 +21,9 @@ import {
 import { newLab, until } from './sweeps.test-support.ts';
 
 const server = new Server();
-beforeAll(() => server.start());
-afterAll(() => server.stop());
-beforeEach(({ skip }) => skip(...withoutMlflow));
+// The first test needs no MLflow, and mostly waits, so the server starts meanwhile.
+const started = server.start();
+afterAll(() => started.then(() => server.stop()));
 
 /** From x = 2, a trial waits half-way for the file `go`. */
 const study = join(process.env.SIGLAB_HOME, 'gated.ts');
@@ -68,71 +77,6 @@ async function expectWholeSweep(experiment, { runs, store }) {
   expect(parent.tags['mlflow.note.content']).toContain('Score');
 }
 
-test('the server is stopped in mid-sweep; the sweep finishes, and sync sends the rest', async () => {
-  const lab = labFor('stopped');
-  const sweeping = lab.start(sweep);
-  await untilHeld('stopped', isWaiting);
-  await server.stop();
-  lab.touch('go');
-  const { status, stderr } = await sweeping;
-  await server.start();
-  expect(status, stderr).toBe(0);
-  expect(stderr.match(/MLflow at.*siglab sync/g)).toHaveLength(1);
-
-  expect(JSON.parse(await lab.succeed('sync', '--json')).points).toBeGreaterThanOrEqual(4);
-  await expectWholeSweep('stopped', lab);
-  expect(await lab.succeed('sync')).toMatch(/0 new, 0 updated[^]*sent: 0/);
-});
-
-test('sync is killed with a request under way, and a refused login shows no secret', async () => {
-  let gate = ({ request, response }) =>
-    response.writeHead(401).end(JSON.stringify(request.headers));
-  const uri = await proxyTo(server, (exchange) => gate(exchange));
-  const secrets = { MLFLOW_TRACKING_TOKEN: 'hunter1', MLFLOW_TRACKING_PASSWORD: 'hunter2' };
-  const lab = labFor('killed', `${uri.replace('//', '//ada:hunter3@')}?key=hunter4`, secrets);
-  lab.touch('go');
-  const outputs = [await lab.start(sweep), await lab.start('sync')];
-  const stderr = expect.stringMatching(/refused the login.*Every run is kept/);
-  expect(outputs).toMatchObject([0, 1].map((status) => ({ status, stderr })));
-
-  const passed = ({ request, pass }) => pass(request.url.replace('key=hunter4', ''));
-  for (const fatal of [10, 17]) {
-    const syncing = lab.start('sync');
-    let requests = 0;
-    gate = (exchange) => {
-      if (++requests === fatal) syncing.child.kill('SIGKILL');
-      return passed(exchange);
-    };
-    expect((await syncing).status).toBeNull();
-  }
-  gate = passed;
-  outputs.push(await lab.succeed('sync'));
-  await expectWholeSweep('killed', lab);
-
-  const files = fs.readdirSync(lab.home, { recursive: true }).map((name) => join(lab.home, name));
-  const texts = files
-    .filter((path) => fs.statSync(path).isFile())
-    .map((path) => fs.readFileSync(path, 'utf8'));
-  expect(JSON.stringify([outputs, texts, await server.runs('killed')])).not.toMatch(/hunter\d/);
-});
-
-test('Ctrl-C leaves nothing RUNNING, and the same command carries on under one parent', async () => {
-  const lab = labFor('interrupted');
-  const sweeping = lab.start(sweep);
-  await untilHeld('interrupted', isWaiting);
-  sweeping.child.kill('SIGINT');
-  expect((await sweeping).status).toBe(130);
-  await lab.succeed('sync');
-  const unfinished = async () =>
-    (await server.runs('interrupted')).filter(({ status }) => status !== 'FINISHED');
-  expect(await unfinished()).toMatchObject([{ status: 'KILLED' }, { status: 'KILLED' }]);
-
-  lab.touch('go');
-  await lab.succeed(sweep);
-  expect(await unfinished()).toMatchObject([{ status: 'KILLED', params: { x: '2' } }]);
-  expect(await server.runs('interrupted')).toHaveLength(lab.runs().length + 1);
-});
-
 test('a server that never speaks holds up neither a trial nor the exit', async () => {
   const silent = net.createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
   onTestFinished(() => void silent.close());
@@ -143,4 +87,74 @@ test('a server that never speaks holds up neither a trial nor the exit', async (
   await Promise.all([once(silent, 'connection'), until(() => lab.points() > 0)]);
   lab.touch('go');
   expect(await running).toMatchObject({ status: 0, stderr: expect.stringMatching(/too slow/) });
+});
+
+describe('with MLflow', () => {
+  beforeAll(() => started);
+  beforeEach(({ skip }) => skip(...withoutMlflow));
+
+  test('the server is stopped in mid-sweep; the sweep finishes, and sync sends the rest', async () => {
+    const lab = labFor('stopped');
+    const sweeping = lab.start(sweep);
+    await untilHeld('stopped', isWaiting);
+    await server.stop();
+    lab.touch('go');
+    const { status, stderr } = await sweeping;
+    await server.start();
+    expect(status, stderr).toBe(0);
+    expect(stderr.match(/MLflow at.*siglab sync/g)).toHaveLength(1);
+
+    expect(JSON.parse(await lab.succeed('sync', '--json')).points).toBeGreaterThanOrEqual(4);
+    await expectWholeSweep('stopped', lab);
+    expect(await lab.succeed('sync')).toMatch(/0 new, 0 updated[^]*sent: 0/);
+  });
+
+  test('sync is killed with a request under way, and a refused login shows no secret', async () => {
+    let gate = ({ request, response }) =>
+      response.writeHead(401).end(JSON.stringify(request.headers));
+    const uri = await proxyTo(server, (exchange) => gate(exchange));
+    const secrets = { MLFLOW_TRACKING_TOKEN: 'hunter1', MLFLOW_TRACKING_PASSWORD: 'hunter2' };
+    const lab = labFor('killed', `${uri.replace('//', '//ada:hunter3@')}?key=hunter4`, secrets);
+    lab.touch('go');
+    const outputs = [await lab.start(sweep), await lab.start('sync')];
+    const stderr = expect.stringMatching(/refused the login.*Every run is kept/);
+    expect(outputs).toMatchObject([0, 1].map((status) => ({ status, stderr })));
+
+    const passed = ({ request, pass }) => pass(request.url.replace('key=hunter4', ''));
+    for (const fatal of [10, 17]) {
+      const syncing = lab.start('sync');
+      let requests = 0;
+      gate = (exchange) => {
+        if (++requests === fatal) syncing.child.kill('SIGKILL');
+        return passed(exchange);
+      };
+      expect((await syncing).status).toBeNull();
+    }
+    gate = passed;
+    outputs.push(await lab.succeed('sync'));
+    await expectWholeSweep('killed', lab);
+
+    const files = fs.readdirSync(lab.home, { recursive: true }).map((name) => join(lab.home, name));
+    const texts = files
+      .filter((path) => fs.statSync(path).isFile())
+      .map((path) => fs.readFileSync(path, 'utf8'));
+    expect(JSON.stringify([outputs, texts, await server.runs('killed')])).not.toMatch(/hunter\d/);
+  });
+
+  test('Ctrl-C leaves nothing RUNNING, and the same command carries on under one parent', async () => {
+    const lab = labFor('interrupted');
+    const sweeping = lab.start(sweep);
+    await untilHeld('interrupted', isWaiting);
+    sweeping.child.kill('SIGINT');
+    expect((await sweeping).status).toBe(130);
+    await lab.succeed('sync');
+    const unfinished = async () =>
+      (await server.runs('interrupted')).filter(({ status }) => status !== 'FINISHED');
+    expect(await unfinished()).toMatchObject([{ status: 'KILLED' }, { status: 'KILLED' }]);
+
+    lab.touch('go');
+    await lab.succeed(sweep);
+    expect(await unfinished()).toMatchObject([{ status: 'KILLED', params: { x: '2' } }]);
+    expect(await server.runs('interrupted')).toHaveLength(lab.runs().length + 1);
+  });
 });

@@ -55,18 +55,9 @@ test('a shared failure fails its trials once, and each seed may have its own res
 
 test('a time estimate counts a shared result once, however many seeds use it', async () => {
   const lab = newLab();
-  const dryRun = [
-    '--dry-run',
-    '--seeds',
-    '1000',
-    '--threads',
-    '1',
-    '--json',
-    '--set',
-    'stepMs=100',
-  ];
+  const dryRun = '--dry-run --seeds 100 --threads 1 --json --set stepMs=100'.split(' ');
   const { estimate } = JSON.parse(await lab.succeed('reproduce', study, dryRun));
-  // Counted for each of the 2000 trials that use it, it would come to 800 s or more.
+  // Counted for each of the 200 trials that use it, it would come to 80 s or more.
   expect(estimate.seconds).toBeGreaterThan(0.35);
-  expect(estimate.seconds).toBeLessThan(700);
+  expect(estimate.seconds).toBeLessThan(70);
 });

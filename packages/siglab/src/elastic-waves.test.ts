@@ -4,12 +4,15 @@ import { elasticPropagator, elasticWaves, ricker, tf } from './index.ts';
 test('TensorFlow.js differentiates a loss on elastic records', () => {
   const at = (xMetres, zMetres) => ({ xMetres, zMetres });
   const waves = elasticWaves(
-    elasticPropagator({
-      ...{ rows: 16, columns: 20, spacingMetres: 10, stepSeconds: 1.5e-3, steps: 150 },
-      ...{ frequencyHz: 15, highestVp: 3000, boundaryCells: 6 },
-      ...{ sourceKind: 'explosion', components: ['pressure'] },
-      shots: [at(33, 12), at(150, 60)].map((it) => ({ sources: [it], receivers: [at(90, 140)] })),
-    }),
+    elasticPropagator(
+      {
+        ...{ rows: 16, columns: 20, spacingMetres: 10, stepSeconds: 1.5e-3, steps: 150 },
+        ...{ frequencyHz: 15, highestVp: 3000, boundaryCells: 6 },
+        ...{ sourceKind: 'explosion', components: ['pressure'] },
+        shots: [at(33, 12), at(150, 60)].map((it) => ({ sources: [it], receivers: [at(90, 140)] })),
+      },
+      { backend: 'portable', threads: 1 },
+    ),
   );
   const [vp, vs, density] = [2500, 1400, 2100].map((it, seed) =>
     tf.randomUniform([16, 20], it, 1.1 * it, 'float32', seed + 1),
