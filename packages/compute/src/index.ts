@@ -13,3 +13,4 @@ export { findGpu, gpuIsFull } from './cuda/driver.ts';
 export { serveBuildRequests } from './native/build-requests.ts';
 export { vectorBits } from './native/target.ts';
 export { spareThreads } from './processor/spare-threads.ts';
+export { checkFitsMachine } from './processor/memory.ts';

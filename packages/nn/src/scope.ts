@@ -1,4 +1,5 @@
-import { BadInputError, type NdArray, type Random, sizeOf } from '@siglab/core';
+import { checkFitsMachine } from '@siglab/compute';
+import { BadInputError, getOrMake, type NdArray, type Random, sizeOf } from '@siglab/core';
 import { type FromHost, type OnHost, toTensors, withoutComputing } from './compiler/index.ts';
 import { keyedUniform, keyShape } from './keyed-random.ts';
 import type { NamedTensors } from './named.ts';
@@ -66,21 +67,30 @@ export class Scope {
   }
 }
 
+/** A weight and Adam's two moments: at the start, in the engine, read back and in a checkpoint. */
+const copiesInTraining = 16;
+
 /** The starting weights of a model. Each tensor is drawn from the stream that its path names. */
 export function initialise<Input>(
   model: Model<Input, unknown>,
   example: NoInfer<FromHost<Input>>,
   random: Random,
 ): OnHost<Weights> {
-  const weights: OnHost<Weights> = { parameters: {}, statistics: {} };
-  const read: Pass['read'] = (kind, path, shape, initialiser) => {
-    weights[kind][path] ??= draw(shape, initialiser, random.stream(path));
-    return tf.zeros([...weights[kind][path].shape]);
+  const wanted = new Map<string, Parameters<Pass['read']>>();
+  const read: Pass['read'] = (...asked) => {
+    const [, , shape] = getOrMake(wanted, `${asked[0]}/${asked[1]}`, () => asked);
+    return tf.scalar(0).broadcastTo(shape);
   };
   withoutComputing(() => {
     const key = tf.zeros(keyShape, 'int32');
     model(new Scope({ read, statistics: {}, key }), toTensors<Input>(example));
   });
+  const count = [...wanted.values()].reduce((sum, [, , shape]) => sum + sizeOf(shape), 0);
+  checkFitsMachine(4 * copiesInTraining * count);
+  const weights: OnHost<Weights> = { parameters: {}, statistics: {} };
+  for (const [kind, path, shape, initialiser] of wanted.values()) {
+    weights[kind][path] = draw(shape, initialiser, random.stream(path));
+  }
   return weights;
 }
 
