@@ -29,6 +29,7 @@ export { digits } from './studies/digits/index.ts';
 export { radio } from './studies/radio/index.ts';
 export { radioLesson } from './studies/radio/lesson.ts';
 export { networkSeparator } from './studies/radio/network-separator.ts';
+export { gatedNetwork } from './studies/digits/gated-network.ts';
 export { closestPairSearch } from './studies/digits/closest-pair.ts';
 export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';

@@ -20,6 +20,14 @@ const paper = {
   sources: line(10, (i) => [1, 5 + 10 * i]),
   receivers: [...line(100, (i) => [0, i]), ...line(98, (i) => [i + 1, 50])],
 };
+/** Sizes that are awkward on purpose. */
+const survey = (rows: number, columns: number, shots: number, steps: number) => ({
+  window: { firstRow: 120, firstColumn: 700, rows, columns },
+  steps,
+  sources: line(shots, (i) => [3, Math.floor(((i + 0.5) * columns) / shots)]),
+  receivers: line(columns - 1, (i) => [6, i]),
+});
+const [small, large] = [survey(37, 53, 1, 401), survey(151, 333, 3, 1301)];
 const { rows, columns } = marmousiGrid;
 
 export const jobs: Record<string, Job> = {
@@ -31,6 +39,10 @@ export const jobs: Record<string, Job> = {
     receivers: line(columns, (i) => [46, i]),
     by: [],
   },
+  small: { ...small, by: [] },
+  large: { ...large, by: [] },
+  'gradient-small': { ...small, by: ['vp', 'vs'] },
+  'gradient-large': { ...large, by: ['vp', 'vs'] },
   gradient: { ...paper, by: ['vp', 'vs'] },
   'gradient-with-density': { ...paper, by: ['vp', 'vs', 'density'] },
 };

@@ -2,6 +2,7 @@ import { type NdArray, type Random, sizeOf, zeros } from '@siglab/core';
 import { shipFeatureSettings, shipFeatureShape } from '@siglab/dsp';
 import {
   compileTrainer,
+  gatedNetwork,
   type Lesson,
   radio,
   radioLesson,
@@ -80,30 +81,41 @@ const radioNetwork =
     return job(config, radioLesson(config, context.random.stream('training')), context);
   };
 
-/** The knowledge paper's network and loss, on sums of pairs of images from a pool of noise. */
-const images = (batch: number, side: number, channels: number[]) => (context: Context) => {
-  const config = {
-    network: { channels, branches: 2 },
-    knowledge: { likeness: 0.1, overlap: 0.02, shape: 0.5 },
-    pool: [8 * batch, side, side],
-    training: trainingSchema.parse({ batch }),
-  };
-  const pool = noise([...config.pool, 1], context.random);
-  const lesson: Lesson<{ first: tf.Tensor4D; second: tf.Tensor4D }> = {
-    objective(scope, { first, second }) {
-      const mixture = first.add<tf.Tensor4D>(second);
-      const estimates = uNet(scope, mixture.sub(1), config.network).map((y) => y.add(1).mul(0.5));
-      return reconstructionLoss(estimates, mixture)
-        .add(exemplarKnowledgeLoss(estimates, [first, second], config.knowledge))
-        .mean();
-    },
-    batch(step) {
+type Pair = Record<'first' | 'second', tf.Tensor4D>;
+
+/** On sums of pairs of images from a pool of noise. */
+const images =
+  (batch: number, side: number, settings: object, objective: Lesson<Pair>['objective']) =>
+  (context: Context) => {
+    const training = trainingSchema.parse({ batch });
+    const config = { ...settings, pool: [8 * batch, side, side], training };
+    const pool = noise([...config.pool, 1], context.random);
+    const draw = (step: number) => {
       const random = context.random.stream('training', step);
       return { first: pick(pool, batch, random), second: pick(pool, batch, random) };
-    },
+    };
+    return job<Pair>(config, { objective, batch: draw }, context);
   };
-  return job(config, lesson, context);
-};
+
+/** The knowledge paper's network and loss. */
+function guided(batch: number, side: number, channels: number[]) {
+  const network = { channels, branches: 2 };
+  const knowledge = { likeness: 0.1, overlap: 0.02, shape: 0.5 };
+  return images(batch, side, { network, knowledge }, (scope, { first, second }) => {
+    const mixture = first.add<tf.Tensor4D>(second);
+    const estimates = uNet(scope, mixture.sub(1), network).map((y) => y.add(1).mul(0.5));
+    return reconstructionLoss(estimates, mixture)
+      .add(exemplarKnowledgeLoss(estimates, [first, second], knowledge))
+      .mean();
+  });
+}
+
+/** The digits study's own network, with a squared error. */
+const gated = (batch: number, side: number, network: Parameters<typeof gatedNetwork>[2]) =>
+  images(batch, side, { network }, (scope, { first, second }) => {
+    const [one, other] = gatedNetwork(scope, first.add(second), network);
+    return one.sub(first).square().add(other.sub(second).square()).mean();
+  });
 
 /** The ship CNN and its loss, on batches from a pool of noise as large as fused features. */
 const ships =
@@ -172,12 +184,17 @@ export const jobs: Record<JobName, (context: Context) => Job> = {
   'gru-small': radioNetwork('gru', 1, 37, { gru: { units: 24 } }),
   'gru-large': radioNetwork('gru', 200, 37, { gru: { units: 100 } }),
   unrolled: radioNetwork('unrolled', 8, 256),
+  'unrolled-small': radioNetwork('unrolled', 1, 68, { unrolled: { hidden: 24 } }),
+  'unrolled-large': radioNetwork('unrolled', 200, 100, { unrolled: { hidden: 100 } }),
   'ship-cnn': ships(32),
   'ship-cnn-small': ships(1, { channels: [24, 24, 24] }, 303),
   'ship-cnn-large': ships(200, { channels: [24, 100, 100] }, 499),
-  'u-net': images(64, 28, [32, 64]),
+  'u-net': guided(64, 28, [32, 64]),
   // One section at a time, as the seismic studies train.
-  'u-net-seismic': images(1, 256, [32, 64, 128, 256]),
-  'u-net-small': images(1, 45, [24, 24]),
-  'u-net-large': images(200, 31, [24, 100]),
+  'u-net-seismic': guided(1, 256, [32, 64, 128, 256]),
+  'u-net-small': guided(1, 45, [24, 24]),
+  'u-net-large': guided(200, 31, [24, 100]),
+  gated: gated(16, 28, { channels: 32, blocks: 3 }),
+  'gated-small': gated(1, 44, { channels: 24, blocks: 3 }),
+  'gated-large': gated(200, 20, { channels: 100, blocks: 1 }),
 };

@@ -15,6 +15,7 @@ import torch
 sys.path.append(str(Path(__file__).parent.parent))
 from peers import peak_megabytes, read_proof
 from peer_baselines import ConvTasNet, Dprnn, Gru
+from peer_gated import Gated
 from peer_separator import Separator
 from peer_ship_cnn import ShipCnn
 from peer_u_net import UNet
@@ -23,6 +24,7 @@ NETWORKS = {
     "separator": Separator,
     "conv-tasnet": ConvTasNet,
     "dprnn": Dprnn,
+    "gated": Gated,
     "gru": Gru,
     "ship-cnn": ShipCnn,
     "u-net": UNet,

@@ -1,15 +1,24 @@
 import { z } from 'zod';
 
-const networks = ['separator', 'conv-tasnet', 'dprnn', 'gru', 'ship-cnn', 'u-net'] as const;
+const networks = [
+  'separator',
+  'conv-tasnet',
+  'dprnn',
+  'gru',
+  'unrolled',
+  'ship-cnn',
+  'u-net',
+  'gated',
+] as const;
 
 export const jobNames = [
   ...networks.flatMap((it) => [it, `${it}-small`, `${it}-large`] as const),
-  ...(['separator-4x', 'u-net-seismic', 'unrolled'] as const),
+  ...(['separator-4x', 'u-net-seismic'] as const),
 ].toSorted();
 export type JobName = (typeof jobNames)[number];
 
 /** The unrolled receiver is our own design, and has no PyTorch version. */
-export const hasPeer = (job: JobName) => job !== 'unrolled';
+export const hasPeer = (job: JobName) => !job.startsWith('unrolled');
 
 export const tasks = ['train', 'infer'] as const;
 export type Task = (typeof tasks)[number];
