@@ -33,11 +33,15 @@ function prepare(target: Target, passes: Passes, lasting: readonly Storage[]): P
   };
 }
 
+export function lastingOf(passes: Passes): Storage[] {
+  const kernels = Object.values(namedPasses(passes)).flat();
+  return [...new Set(kernels.flatMap(parametersOf))].filter((it) => !it.temporary);
+}
+
 /** Compiles kernels for a device. */
 export function build(passes: Passes, options: BuildOptions = {}): Program {
   const target = targetFor(options);
-  const kernels = Object.values(namedPasses(passes)).flat();
-  const lasting = [...new Set(kernels.flatMap(parametersOf))].filter((it) => !it.temporary);
+  const lasting = lastingOf(passes);
   return load(target, prepare(target, passes, lasting), lasting);
 }
 
@@ -79,6 +83,9 @@ function load(target: Target, { plan, passes }: Prepared, lasting: readonly Stor
     executable.read(offsetOf(buffer, into.length), into);
     return into;
   };
+  for (const [{ type, contents }, offset] of offsets) {
+    if (contents) executable.write(offset, new arrayTypes[type](contents));
+  }
   return {
     write(buffer, values) {
       const Type = arrayTypes[buffer.storage.type];
@@ -89,6 +96,13 @@ function load(target: Target, { plan, passes }: Prepared, lasting: readonly Stor
     },
     read: (buffer) => readInto(buffer, new arrayTypes[buffer.storage.type](buffer.storage.size)),
     readInto,
+    view(buffer) {
+      const [{ memory }, { type, size }] = [executable, buffer.storage];
+      if (!memory) throw new Error("This program's memory cannot be viewed.");
+      const Type: new (bytes: ArrayBufferLike, start: number, size: number) => Values =
+        arrayTypes[type];
+      return new Type(memory.bytes, memory.start + offsetOf(buffer, size), size);
+    },
     run(times = 1, name = passes[0].name) {
       const pass = passes.findIndex((it) => it.name === name);
       if (pass < 0) throw new Error(`This program has no pass named "${name}".`);

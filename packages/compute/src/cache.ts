@@ -7,8 +7,12 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { cacheFolder, sha256, writeAtomically } from '@siglab/core';
+
+const entryOf = (recipe: string) => join(cacheFolder(), 'kernels', `${sha256(recipe)}.txt`);
+
+export const isCached = (recipe: string) => existsSync(entryOf(recipe));
 
 /**
  * The path of the file that `build` writes for this recipe, built only if the cache lacks it.
@@ -17,8 +21,8 @@ import { cacheFolder, sha256, writeAtomically } from '@siglab/core';
  * appear whole, so processes can share the cache without locks, and a damaged file is built again.
  */
 export function cached(recipe: string, extension: string, build: (path: string) => void): string {
-  const folder = join(cacheFolder(), 'kernels');
-  const entry = join(folder, `${sha256(recipe)}.txt`);
+  const entry = entryOf(recipe);
+  const folder = dirname(entry);
   const pathOf = (digest: string) => join(folder, digest + extension);
   const isIntact = (digest: string) =>
     existsSync(pathOf(digest)) && sha256(readFileSync(pathOf(digest))) === digest;

@@ -1,6 +1,6 @@
 export { build, buildCached, namedPasses, workDone } from './build.ts';
 export { checkDevice, defaultDevice } from './devices.ts';
-export { Buffer, buffer, temporary, type Values } from './language/buffer.ts';
+export { Buffer, buffer, table, temporary, type Values } from './language/buffer.ts';
 export { Expr, type NumberType, type Operand } from './language/expression.ts';
 export * from './language/functions.ts';
 export { linear, stridesOf } from './language/indexing.ts';
@@ -12,5 +12,6 @@ export { planForCuda } from './cuda/target.ts';
 export { findGpu, gpuIsFull } from './cuda/driver.ts';
 export { serveBuildRequests } from './native/build-requests.ts';
 export { vectorBits } from './native/target.ts';
+export { buildTiered, patience } from './tiered.ts';
 export { spareThreads } from './processor/spare-threads.ts';
 export { checkFitsMachine } from './processor/memory.ts';

@@ -14,6 +14,8 @@ export interface Program {
   read(buffer: Buffer): Values;
   /** The same, into an array of the buffer's own type and size. */
   readInto<Into extends Values>(buffer: Buffer, into: Into): Into;
+  /** The buffer's own memory, with no copy. A GPU has none to show. */
+  view(buffer: Buffer): Values;
   dispose(): void;
 }
 
@@ -29,6 +31,8 @@ export interface BuildOptions {
   vectorBits?: 128 | 256 | 512;
   /** Buffers whose first axis counts the same examples. It changes the schedule, not the meaning. */
   batch?: readonly Buffer[];
+  /** Keeps `native` from fusing a product with a sum, so that it rounds as `portable` does. */
+  roundsProducts?: boolean;
 }
 
 /** Everything that was decided about some kernels, as JSON data. */
@@ -40,6 +44,7 @@ export interface Plan {
 
 /** A program's one block of memory, and the way to run it. */
 export interface Executable {
+  readonly memory?: { readonly bytes: ArrayBufferLike; readonly start: number };
   write(offset: number, values: Values): void;
   read(offset: number, into: Values): void;
   run(pass: number, times: number): void;

@@ -38,6 +38,9 @@ export {
   powerOfTwoFrom,
   realFft,
 } from './spectra/fft.ts';
+export { inverseRealFfts } from './spectra/many-ffts.ts';
+export type { Threads } from './kernels/programs.ts';
+export { phasors } from './spectra/comb.ts';
 export { windowedSinc } from './spectra/fir.ts';
 export { resample, Resampler, type Resampling } from './spectra/resampler.ts';
 export { hann, kaiser } from './spectra/windows.ts';
@@ -83,4 +86,5 @@ export {
 } from './seismic/gather.ts';
 export { slopesOf, usualSpacing } from './seismic/moveout.ts';
 export { medianDefaults, medianFilter, type MedianSettings } from './seismic/median-filter.ts';
+export { demonGram } from './ships/demon-gram.ts';
 export { analyseDemon, demonLooks, type DemonAnalysis } from './ships/demon.ts';

@@ -32,6 +32,8 @@ export interface Expressions {
   splat(value: Value, width: number): string;
   vector(lanes: readonly Value[]): string;
   lane(vector: Value, lane: number): string;
+  /** A vector of chosen lanes, which count through the first operand and then the second. */
+  shuffle(first: Value, second: Value, lanes: readonly number[]): string;
   /** The low and the high half of a vector. */
   halves(vector: Value): Value[];
   load(element: Element, width: number): string;

@@ -30,6 +30,8 @@ export const cExpressions: Expressions = {
   vector: (lanes) =>
     `(${typeName({ ...lanes[0], width: lanes.length })}){${lanes.map((it) => it.text).join(', ')}}`,
   lane: (vector, lane) => `${vector.text}[${lane}]`,
+  shuffle: (first, second, lanes) =>
+    `shuffle(i${first.type === 'float64' ? 64 : 32}x${first.width}, ${first.text}, ${second.text}, ${lanes.join(', ')})`,
   halves,
   load({ pointer, type, offset }, width) {
     const element = `${pointer}[${sumOf(offset)}]`;

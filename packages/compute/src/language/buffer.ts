@@ -14,6 +14,8 @@ export interface Storage {
   readonly temporary: boolean;
   /** A promise that no element is written twice in a run, so its writers need no order. */
   readonly writtenOnce?: boolean;
+  /** What a table holds. */
+  readonly contents?: ArrayLike<number>;
 }
 
 export const bytesOf = ({ type, size }: Storage) => size * arrayTypes[type].BYTES_PER_ELEMENT;
@@ -98,6 +100,11 @@ export class Buffer {
 /** Memory that starts as zeros and keeps its values between runs. */
 export function buffer(shape: readonly number[], type: NumberType = 'float32'): Buffer {
   return new Buffer({ type, size: sizeOf(shape), temporary: false }, shape);
+}
+
+/** Constants that kernels look up. */
+export function table(contents: ArrayLike<number>, type: NumberType = 'float32'): Buffer {
+  return new Buffer({ type, size: contents.length, temporary: false, contents }, [contents.length]);
 }
 
 /** Memory that carries values between the kernels of one run, and is shared out otherwise. */

@@ -21,6 +21,11 @@ function prelude(): string[] {
     'typedef i64 idx;',
     '#define bits_as_f32(x) ((union { i32 from; f32 to; }){x}.to)',
     '#define bits_as_i32(x) ((union { f32 from; i32 to; }){x}.to)',
+    '#ifdef __clang__',
+    '#define shuffle(lanes, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)',
+    '#else',
+    '#define shuffle(lanes, a, b, ...) __builtin_shuffle(a, b, (lanes){__VA_ARGS__})',
+    '#endif',
   ];
 }
 

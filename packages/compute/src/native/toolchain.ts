@@ -16,6 +16,11 @@ export const commonFlags = [
   ...['-ffp-contract=fast', '-ftree-vectorize'],
 ];
 
+/** A source may start with this. GCC, and Clang under our flags, heed only an option. */
+export const noContraction = '#pragma STDC FP_CONTRACT OFF\n';
+/** GCC's vectoriser of straight code fuses complex products whatever the first option says. */
+const noContractionFlags = ['-ffp-contract=off', '-fno-tree-slp-vectorize'];
+
 export const compilerCommand = () =>
   process.env.CC || (process.platform === 'win32' ? 'gcc' : 'cc');
 
@@ -39,6 +44,7 @@ function probe(command: string): Toolchain | undefined {
     processorHas: (feature) => macros.includes(`__${feature.toUpperCase()}__`),
     compile(source, { features }, path) {
       const flags = [...commonFlags, ...features.map((it) => `-m${it}`)];
+      if (source.startsWith(noContraction)) flags.push(...noContractionFlags);
       const { status, signal, stderr } = run([...flags, '-x', 'c', '-', '-o', path, '-lm'], source);
       if (status === 0) return;
       throw new Error(`${command} could not build the kernels: ${signal ?? stderr.slice(0, 2000)}`);

@@ -97,6 +97,15 @@ function vector([first, ...rest]: readonly Value[]): string {
   return splat(first, 4) + rest.map(({ text }, i) => text + simd(replace, i + 1)).join('');
 }
 
+function shuffle(first: Value, second: Value, picks: readonly number[]): string {
+  const size = first.type === 'float64' ? 8 : 4;
+  const byteAt = (_: unknown, at: number) => {
+    const pick = picks[Math.floor(at / size) % picks.length];
+    return 16 * Math.floor(pick / first.width) + size * (pick % first.width) + (at % size);
+  };
+  return first.text + second.text + simd(0x0d, ...Array.from({ length: 16 }, byteAt));
+}
+
 function halves(whole: Value): Value[] {
   const texts =
     whole.width === 2
@@ -156,6 +165,7 @@ export const wasmExpressions: Expressions = {
   splat,
   vector,
   lane,
+  shuffle,
   halves,
   load,
   either: (condition, ifTrue, ifFalse) =>

@@ -9,6 +9,7 @@ import {
   rootsOf,
   signatureOf,
   statementsOf,
+  writesOf,
 } from '../language/traversal.ts';
 import { partsOf } from '../schedule/reductions.ts';
 import { groupSizeOf } from './slices.ts';
@@ -48,7 +49,7 @@ function workOf({ axes, body }: Kernel): number {
     sizeOf(extentsOf(partsOf(it)?.over ?? [])),
   );
   const passes = statementsOf(body).map((it) => (it.kind === 'loop' ? it.counter.extent : 1));
-  return sizeOf(extentsOf(axes)) * Math.max(1, ...terms) * sizeOf(passes);
+  return sizeOf(extentsOf(axes)) * Math.max(writesOf(body).length, ...terms) * sizeOf(passes);
 }
 
 export function dispatchOf(

@@ -34,7 +34,10 @@ export function classifyKernels(
     if (!result || !usesBatch(result)) return undefined;
     const rereadsTooMuch =
       result.kernel.axes.length <= 2 &&
-      result.accesses.some((it) => !it.isOwn && bytesOf(it.storage) > mostBytesForOneRow);
+      result.accesses.some(
+        ({ isOwn, storage }) =>
+          !isOwn && !storage.contents && bytesOf(storage) > mostBytesForOneRow,
+      );
     if (rereadsTooMuch) return undefined;
     for (const { storage, isWrite } of result.accesses) if (isWrite) batched.add(storage);
     return [result];

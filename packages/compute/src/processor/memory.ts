@@ -13,10 +13,11 @@ const bytesIn = (values: Values) =>
 export function regionsIn(
   memory: ArrayBufferLike,
   start: number,
-): Pick<Executable, 'read' | 'write'> {
+): Pick<Executable, 'read' | 'write' | 'memory'> {
   const regionFor = (offset: number, values: Values) =>
     new Uint8Array(memory, start + offset, values.byteLength);
   return {
+    memory: { bytes: memory, start },
     write: (offset, values) => regionFor(offset, values).set(bytesIn(values)),
     read: (offset, into) => bytesIn(into).set(regionFor(offset, into)),
   };

@@ -1,3 +1,4 @@
+import type { Values } from '@siglab/compute';
 import { BadInputError, type NdArray, zeros } from '@siglab/core';
 
 export type Traces = NdArray<Float32Array>;
@@ -29,18 +30,28 @@ export function tracesFrom(rows: readonly ArrayLike<number>[]): Traces {
   return traces;
 }
 
-export function energyOf(values: Float32Array | Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at] * values[at];
-  return sum;
+/** Four sums run side by side, so that none waits for the last. */
+export function dot(a: Values, b: Values): number {
+  let [first, second, third, fourth, at] = [0, 0, 0, 0, 0];
+  for (; at < a.length - 3; at += 4) {
+    first += a[at] * b[at];
+    second += a[at + 1] * b[at + 1];
+    third += a[at + 2] * b[at + 2];
+    fourth += a[at + 3] * b[at + 3];
+  }
+  for (; at < a.length; at++) first += a[at] * b[at];
+  return first + second + third + fourth;
 }
+
+export const energyOf = (values: Values) => dot(values, values);
 
 /** A trace this far below the strongest, 120 dB, holds only rounding errors. */
 const deadShare = 1e-12;
 
 /** The places of the traces that hold a signal. */
-export function liveTraces(traces: Traces): number[] {
-  const energies = rowsOf(traces).map(energyOf);
+export const liveTraces = (traces: Traces) => liveAmong(rowsOf(traces).map(energyOf));
+
+function liveAmong(energies: number[]): number[] {
   const least = deadShare * energies.reduce((a, b) => Math.max(a, b), 0);
   return [...energies.keys()].filter((i) => energies[i] > least);
 }
@@ -50,18 +61,26 @@ export function onLiveTraces(
   gather: VspGather,
   separate: (live: VspGather) => Wavefields,
 ): Wavefields {
-  const [live, rows] = [liveTraces(checked(gather).traces), rowsOf(gather.traces)];
+  const { traces, depthsMetres } = gather;
+  const rows = rowsOf(traces);
+  const energies = rows.map(energyOf);
+  const live = liveAmong(energies);
+  const energy = energies.reduce((a, b) => a + b, 0);
+  const problem = problemOfTraces(traces, energy) ?? problemOfGeometry(gather, live);
+  if (problem) throw new BadInputError(problem);
+
+  const areAllLive = live.length === rows.length;
   const { up, down } = separate({
     ...gather,
-    traces: tracesFrom(live.map((i) => rows[i])),
-    depthsMetres: live.map((i) => gather.depthsMetres[i]),
+    traces: areAllLive ? traces : tracesFrom(live.map((i) => rows[i])),
+    depthsMetres: live.map((i) => depthsMetres[i]),
   });
+  const muted = live.map((i) => rows[i].findIndex((value) => value !== 0));
   const spread = (field: Traces) => {
-    const all = zeros(gather.traces.shape);
-    rowsOf(field).forEach((row, at) => {
-      const muted = rows[live[at]].findIndex((value) => value !== 0);
-      all.values.set(row.subarray(muted), live[at] * row.length + muted);
-    });
+    const found = rowsOf(field).map((row, at) => row.fill(0, 0, muted[at]));
+    if (areAllLive) return field;
+    const all = zeros(traces.shape);
+    found.forEach((row, at) => all.values.set(row, live[at] * row.length));
     return all;
   };
   return { up: spread(up), down: spread(down) };
@@ -71,14 +90,8 @@ export const leastLevels = 4;
 const leastSamples = 32;
 const mostValues = 1e8;
 
-function checked(gather: VspGather): VspGather {
-  const problem = problemOfTraces(gather.traces) ?? problemOfGeometry(gather);
-  if (problem) throw new BadInputError(problem);
-  return gather;
-}
-
 /** Why these traces cannot be separated, whatever their geometry. */
-export function problemOfTraces({ shape: [count, samples], values }: Traces): string | undefined {
+export function problemOfTraces({ shape: [count, samples], values }: Traces, energy = energyOf(values)): string | undefined {
   if (count < leastLevels) {
     return `The gather has ${count === 1 ? 'a single trace' : `${count} traces`}. Waves are told apart by their slopes, so give at least ${leastLevels}.`;
   }
@@ -88,7 +101,6 @@ export function problemOfTraces({ shape: [count, samples], values }: Traces): st
   if (values.length > mostValues) {
     return `The gather has ${count} × ${samples} samples (limit ${mostValues}). Cut it in depth or in time.`;
   }
-  const energy = energyOf(values);
   if (energy === 0)
     return 'Every sample is zero, so there is nothing to separate. Check the export.';
   if (Number.isFinite(energy)) return undefined;
@@ -96,7 +108,7 @@ export function problemOfTraces({ shape: [count, samples], values }: Traces): st
   return `Sample ${(at % samples) + 1} of trace ${Math.floor(at / samples) + 1} is ${values[at]}. Repair it, or fill the trace with zeros to mark it dead.`;
 }
 
-function problemOfGeometry({ traces, intervalSeconds, depthsMetres, velocities }: VspGather) {
+function problemOfGeometry({ traces, intervalSeconds, depthsMetres, velocities }: VspGather, live: number[]) {
   const isPositive = (value: number) => value > 0 && value < Infinity;
   if (!isPositive(intervalSeconds)) {
     return `The sample interval is ${intervalSeconds} s. Give one above 0.`;
@@ -105,7 +117,7 @@ function problemOfGeometry({ traces, intervalSeconds, depthsMetres, velocities }
   if (depthsMetres.length !== traces.shape[0] || !depthsMetres.every(isInOrder)) {
     return `Give a depth for each of the ${traces.shape[0]} traces, shallowest first.`;
   }
-  const levels = new Set(liveTraces(traces).map((i) => depthsMetres[i])).size;
+  const levels = new Set(live.map((i) => depthsMetres[i])).size;
   if (levels < leastLevels) {
     return `Only ${levels} of the gather's depths hold a signal. Give at least ${leastLevels}.`;
   }

@@ -1,8 +1,9 @@
 /** When, and how strongly, the dominant wave reaches each trace. No first break is picked. */
+import type { Threads } from '../kernels/programs.ts';
 import { medianOf } from '../spectra/averages.ts';
-import { inverseRealFft, powerOfTwoFrom } from '../spectra/fft.ts';
-import { energyOf, type VspGather } from './gather.ts';
-import { centreFrequency, type Spectra, spectraOf } from './spectra.ts';
+import { dot, type VspGather } from './gather.ts';
+import { matchesOf } from './matches.ts';
+import { centreFrequency, energyOfBins, type Spectra, spectraOf } from './spectra.ts';
 
 export interface Moveout {
   /** Of each trace after the first, in samples, with its own timing error. */
@@ -21,11 +22,11 @@ const reach = 3;
 const leastLikeness = 0.6;
 
 export function moveoutOf(spectra: Spectra, gather: VspGather): Moveout {
-  const { rows } = spectra;
-  const gaps = gapsOf(gather.depthsMetres);
-  const matches = gaps.map((_, i) => bestMatch(rows[i], rows[i + 1], spectra));
-  const likeness = medianOf(Float64Array.from(matches, (match) => match.likeness));
-  const isClear = (i: number) => matches[i]?.likeness >= leastLikeness * likeness;
+  const [gaps, sizes] = [gapsOf(gather.depthsMetres), sizesOf(spectra)];
+  const matches = matchesOf(spectra);
+  const likenesses = matches.map(({ height }, i) => height / (sizes[i] * sizes[i + 1]));
+  const least = leastLikeness * medianOf(likenesses);
+  const isClear = (i: number) => likenesses[i] >= least;
   const measured = ratesAround(
     matches.map(({ lag }) => lag),
     gaps.map((gap, i) => (isClear(i) ? gap : 0)),
@@ -43,7 +44,6 @@ export function moveoutOf(spectra: Spectra, gather: VspGather): Moveout {
     signs.push(signs[i] * (isTrusted ? sign : 1));
   });
   const holdsWave = (i: number) => isClear(i - 1) || isClear(i);
-  const sizes = rows.map((row) => Math.sqrt(energyOf(row)));
   return {
     arrivals,
     statics: drifts.map((drift, i) => drift - medianAround(drifts, i)),
@@ -53,12 +53,12 @@ export function moveoutOf(spectra: Spectra, gather: VspGather): Moveout {
 }
 
 /** Of the strongest wave, in samples a trace: those given, or else three that span the gather's. */
-export function slopesOf(gather: VspGather): number[] {
+export function slopesOf(gather: VspGather, options?: Threads): number[] {
   const { depthsMetres, intervalSeconds, velocities } = gather;
   const spacing =
     (depthsMetres[depthsMetres.length - 1] - depthsMetres[0]) / (depthsMetres.length - 1);
   if (velocities) return velocities.map((velocity) => spacing / (velocity * intervalSeconds));
-  const sorted = Float64Array.from(moveoutOf(spectraOf(gather.traces), gather).slownesses).sort();
+  const sorted = Float64Array.from(moveoutOf(spectraOf(gather.traces, options), gather).slownesses).sort();
   return [1 / 6, 1 / 2, 5 / 6].map((share) => spacing * sorted[Math.floor(share * sorted.length)]);
 }
 
@@ -68,11 +68,10 @@ export function slopesOf(gather: VspGather): number[] {
  */
 export function unsignedSlownesses(spectra: Spectra, gaps: readonly number[]): number[] {
   const { rows } = spectra;
-  const sizes = rows.map((row) => Math.sqrt(energyOf(row)));
+  const sizes = sizesOf(spectra);
   const likeness = (i: number, j: number) => {
-    let sum = 0;
-    for (let at = 0; at < rows[i].length; at++) sum += rows[i][at] * rows[j][at];
-    return sum / (sizes[i] * sizes[j]);
+    const [a, b] = [rows[i], rows[j]];
+    return (dot(a.re, b.re) + dot(a.im, b.im)) / (sizes[i] * sizes[j]);
   };
   const frequency = centreFrequency(spectra);
   const delays = gaps.slice(1).map((_, i) => {
@@ -88,13 +87,15 @@ export function unsignedSlownesses(spectra: Spectra, gaps: readonly number[]): n
   return [...rates, rates[rates.length - 1]];
 }
 
+const sizesOf = ({ rows }: Spectra) => rows.map((row) => Math.sqrt(energyOfBins(row)));
+
 export function gapsOf(values: readonly number[]): number[] {
   return values.slice(1).map((value, i) => value - values[i]);
 }
 
 /** The median distance between levels. */
 export function usualSpacing(depths: readonly number[]): number {
-  return medianOf(Float64Array.from(gapsOf(depths).filter((gap) => gap > 0)));
+  return medianOf(gapsOf(depths).filter((gap) => gap > 0));
 }
 
 /** For each gap, the median of amount / gap over the nearest gaps that are not zero. */
@@ -104,44 +105,16 @@ export function ratesAround(amounts: readonly number[], gaps: readonly number[])
   return gaps.map((gap) => {
     const first = Math.max(0, Math.min(passed - reach, rates.length - 2 * reach - 1));
     if (gap > 0) passed++;
-    return medianOf(Float64Array.from(rates.slice(first, first + 2 * reach + 1))) ?? 0;
+    return medianOf(rates.slice(first, first + 2 * reach + 1)) ?? 0;
   });
 }
 
 /** The window shrinks at the ends, so that a steady trend is its own median. */
 function medianAround(values: readonly number[], at: number): number {
   const near = Math.min(reach, at, values.length - 1 - at);
-  return medianOf(Float64Array.from(values.slice(at - near, at + near + 1)));
+  return medianOf(values.slice(at - near, at + near + 1));
 }
 
 function nearest(choices: number[], value: number): number {
   return choices.reduce((a, b) => (Math.abs(b - value) < Math.abs(a - value) ? b : a));
-}
-
-/** A trough must be this much the larger to count as a reversal, since side lobes are troughs too. */
-const reversalMargin = 1.15;
-
-/** The peak of two traces' correlation. */
-function bestMatch(upper: Float64Array, lower: Float64Array, spectra: Spectra) {
-  const length = powerOfTwoFrom(2 * upper.length);
-  const cross = new Float64Array(length + 2);
-  for (let at = 2; at < upper.length; at += 2) {
-    cross[at] = lower[at] * upper[at] + lower[at + 1] * upper[at + 1];
-    cross[at + 1] = lower[at + 1] * upper[at] - lower[at] * upper[at + 1];
-  }
-  const correlation = inverseRealFft(cross, length);
-  let [peak, trough] = [0, 0];
-  for (let lag = 1; lag < length; lag++) {
-    if (correlation[lag] > correlation[peak]) peak = lag;
-    if (correlation[lag] < correlation[trough]) trough = lag;
-  }
-  const sign = -correlation[trough] > reversalMargin * correlation[peak] ? -1 : 1;
-  const best = sign > 0 ? peak : trough;
-  const [before, at, after] = [-1, 0, 1].map((by) => correlation[(best + by + length) % length]);
-  const between = (before - after) / (2 * (before - 2 * at + after)) || 0;
-  return {
-    sign,
-    lag: (((best > length / 2 ? best - length : best) + between) * spectra.length) / length,
-    likeness: (sign * at * length) / (2 * Math.sqrt(energyOf(upper) * energyOf(lower))),
-  };
 }

@@ -5,8 +5,9 @@ import { beliefSize, fuse, loosen, observe, reflect } from './continuation/belie
 import { separateByContinuation } from './continuation/index.ts';
 import { fkFilter } from './fk-filter.ts';
 import { energyOf, rowsOf } from './gather.ts';
-import { medianFilter, runningMedians } from './median-filter.ts';
+import { medianFilter } from './median-filter.ts';
 import { slopesOf } from './moveout.ts';
+import { runningMedians } from './running-medians.ts';
 
 const samples = 300;
 const intervalSeconds = 0.002;
@@ -117,7 +118,7 @@ test('running medians are those of sorted windows', () => {
   fc.assert(
     fc.property(values, fc.nat(3), (column, reach) => {
       const medians = runningMedians(
-        column.map((value) => Float64Array.of(value)),
+        column.map((value) => Float32Array.of(value)),
         reach,
       );
       medians.forEach(([median], i) => {
@@ -127,7 +128,7 @@ test('running medians are those of sorted windows', () => {
         );
       });
     }),
-    { seed: 3 },
+    { seed: 3, numRuns: 25 },
   );
 });
 

@@ -1,16 +1,21 @@
 /** A gather in the frequency domain. Times are in samples, and frequencies in radians a sample. */
-import { zeros } from '@siglab/core';
-import { inverseRealFft, multiplyBy, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
+import type { Values } from '@siglab/compute';
+import type { Threads } from '../kernels/programs.ts';
+import { addTo, type Bins, copyBins, runOf, zeroBins } from '../spectra/bins.ts';
+import { powerOfTwoFrom } from '../spectra/fft.ts';
 import { energyOf, rowsOf, type Traces } from './gather.ts';
+import { analyser, type Shift, synthesise } from './transforms.ts';
 
-export interface Spectra {
+export interface Spectra extends Threads {
   readonly samples: number;
   /** Of the transform. */
   readonly length: number;
   /** Between its bins. */
   readonly step: number;
+  /** The rows count in these, so that their squares fit in float32. */
+  readonly unit: number;
   /** For each trace, the bins from 0 to the top of the signal's band. */
-  readonly rows: Float64Array[];
+  readonly rows: Bins[];
   /** For each bin, the smoothed mean over the traces, each of which counts equally. */
   readonly power: Float64Array;
 }
@@ -20,27 +25,33 @@ const bandDepth = 1e-6;
 const aboveNoise = 1.3;
 const leastPadding = 16;
 
-export function spectraOf(traces: Traces): Spectra {
-  const samples = traces.shape[1];
+export function spectraOf(traces: Traces, { threads }: Threads = {}): Spectra {
+  const [[count, samples], records] = [traces.shape, rowsOf(traces)];
   const length = powerOfTwoFrom(samples + leastPadding);
-  const padded = new Float64Array(length);
-  const total = new Float64Array(length / 2 + 1);
-  const whole = rowsOf(traces).map((trace) => {
-    const spectrum = realFft(fadedOut(trace, padded));
-    const weight = 1 / (energyOf(spectrum) * traces.shape[0] || 1);
-    for (let k = 0; k < total.length; k++) {
-      total[k] += weight * (spectrum[2 * k] ** 2 + spectrum[2 * k + 1] ** 2);
-    }
-    return spectrum;
+  const energies = records.map(energyOf);
+  const most = energies.reduce((a, b) => Math.max(a, b));
+  const unit = Math.sqrt(most) || 1;
+  const [whole, total] = [zeroBins(count, length / 2 + 1), new Float64Array(length / 2 + 1)];
+  const { program, shift } = analyser(count, length, { threads });
+  program.pass(count, {
+    load(i, slot) {
+      fadeOut(records[i], program.row('samples', slot));
+      shift(slot, { gain: 1 / unit, delay: 0 });
+      const share = Math.max(energies[i] / unit ** 2, 1e-20);
+      program.view('weights')[slot] = 2 / (share * length * count);
+    },
+    before: (used) => program.view('weights').fill(0, used),
+    take: (i, slot) => copyBins(program.bins('spectra', slot), whole[i]),
+    after: () => addTo(total, program.view('power')),
   });
   const bins = binsOfSignal(total);
-  const rows = whole.map((spectrum) => spectrum.slice(0, 2 * bins));
+  const rows = whole.map((row) => runOf(row, 0, bins));
   const power = smoothed(total.subarray(0, bins), Math.ceil(bins / 50));
-  return { samples, length, step: (2 * Math.PI) / length, rows, power };
+  return { samples, length, step: (2 * Math.PI) / length, unit, rows, power, threads };
 }
 
 /** A record that stops in mid-wave would ring at every frequency, so each end is led to zero. */
-function fadedOut(trace: Float32Array, padded: Float64Array): Float64Array {
+function fadeOut(trace: Float32Array, padded: Values): void {
   const last = trace.length - 1;
   const reach = Math.min(last, (padded.length - trace.length) >> 1, 24);
   padded.fill(0, last).set(trace);
@@ -49,7 +60,6 @@ function fadedOut(trace: Float32Array, padded: Float64Array): Float64Array {
     padded[last + past] = fade * (2 * trace[last] - trace[last - past]);
     padded[padded.length - past] = fade * (2 * trace[0] - trace[past]);
   }
-  return padded;
 }
 
 function binsOfSignal(power: Float64Array): number {
@@ -62,46 +72,30 @@ function binsOfSignal(power: Float64Array): number {
   return Math.min(power.length, Math.ceil(1.1 * top) + 4);
 }
 
-export function tracesOf({ samples, length }: Spectra, rows: Float64Array[]): Traces {
-  const traces = zeros([rows.length, samples]);
-  rows.forEach((row, i) =>
-    traces.values.set(inverseRealFft(row, length).subarray(0, samples), i * samples),
-  );
-  return traces;
+/** A field of these spectra as traces. Each may first be scaled and delayed. */
+export function tracesOf(
+  { samples, length, unit, threads }: Spectra,
+  field: Bins[],
+  shifts: Shift[] = field.map(() => ({ gain: 1, delay: 0 })),
+): Traces {
+  const scaled = shifts.map(({ gain, delay }) => ({ gain: gain * unit, delay }));
+  return synthesise(field, scaled, { length, samples, threads });
 }
 
 /** The spectra with a field taken out of them. */
-export function less(spectra: Spectra, field: Float64Array[]): Spectra {
-  const rows = spectra.rows.map((row, i) => {
-    const rest = row.slice();
-    for (let at = 0; at < rest.length; at++) rest[at] -= field[i][at];
-    return rest;
+export function less(spectra: Spectra, field: Bins[]): Spectra {
+  const rows = zeroBins(field.length, spectra.power.length);
+  rows.forEach(({ re, im }, i) => {
+    const [whole, part] = [spectra.rows[i], field[i]];
+    for (let k = 0; k < re.length; k++) {
+      re[k] = whole.re[k] - part.re[k];
+      im[k] = whole.im[k] - part.im[k];
+    }
   });
   return { ...spectra, rows };
 }
 
-/** Evenly spaced frequencies: `first` + k · `step`. */
-export interface Comb {
-  readonly first: number;
-  readonly step: number;
-}
-
-/** gain · e^(−iω·delay) at each frequency, written to `into`. */
-export function phasors({ first, step }: Comb, gain: number, delay: number, into: Float64Array) {
-  const [turnRe, turnIm] = [Math.cos(step * delay), -Math.sin(step * delay)];
-  into[0] = gain * Math.cos(first * delay);
-  into[1] = -gain * Math.sin(first * delay);
-  for (let at = 2; at < into.length; at += 2) {
-    into[at] = into[at - 2] * turnRe - into[at - 1] * turnIm;
-    into[at + 1] = into[at - 2] * turnIm + into[at - 1] * turnRe;
-  }
-  return into;
-}
-
-/** Scales a trace's spectrum and delays it. Its bins are `step` apart. */
-export function delayed(row: Float64Array, gain: number, delay: number, step: number) {
-  return multiplyBy(phasors({ first: 0, step }, gain, delay, new Float64Array(row.length)), row);
-}
+export const energyOfBins = ({ re, im }: Bins) => energyOf(re) + energyOf(im);
 
 /** The mean of the powers within `reach` places. */
 export function smoothed(values: Float64Array, reach: number): Float64Array {

@@ -1,7 +1,13 @@
 /** The envelopes of a frame of audio in octave bands, cleaned of all that would mimic a propeller. */
+import type { Values } from '@siglab/compute';
 import { Random } from '@siglab/core';
+import { Chain, complexIn } from '../kernels/chain.ts';
+import { inverseTransform } from '../kernels/fourier.ts';
+import { programsOf } from '../kernels/programs.ts';
 import { meanOf, medianOf } from '../spectra/averages.ts';
-import { inverseFft, powerOf, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
+import { copyBins, runOf } from '../spectra/bins.ts';
+import { powerOfTwoFrom } from '../spectra/fft.ts';
+import { type Spectrum, spectrumOf } from '../spectra/many-ffts.ts';
 
 export type BandHz = readonly [low: number, high: number];
 
@@ -20,22 +26,33 @@ export function bandsAt(sampleRateHz: number): BandHz[] {
   return lows.map((low, i) => [low, lows[i + 1] ?? topHz]);
 }
 
+/** The squared envelope of a run of bins that is taken down to zero frequency. */
+const detectorFor = programsOf('squared envelope', (size: number) => {
+  const chain = new Chain(1);
+  const [spectrum, power] = [chain.buffer([2, size]), chain.buffer([size])];
+  const analytic = inverseTransform(chain, size, complexIn(spectrum).at);
+  chain.each('square', [size], (row, n) => power.set([row, n], analytic(row, n).power().mul(1 / size)));
+  return { chain, buffers: { spectrum, power } };
+});
+
 /**
  * Adds each band's squared envelope to its array in `totals`. Those span the frame padded to a power
  * of two, and their length is one too. Says whether the frame held any sound.
  */
-export function addEnvelopes(frame: Float64Array, sampleRateHz: number, totals: Float64Array[]) {
+export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: Float64Array[]) {
   const length = powerOfTwoFrom(frame.length);
   const binHz = sampleRateHz / length;
   const bands = bandsAt(sampleRateHz).map((band) => band.map((hz) => Math.round(hz / binHz)));
-  const spectrum = realFft(tapered(frame, length));
+  const shape = { length, bins: length / 2, type: 'float32' } as const;
+  const spectrum = spectrumOf(shape, (samples) => taper(frame, samples));
   if (!whiten(spectrum, bands[0][0], bands[bands.length - 1][1], binHz)) return false;
 
   bands.forEach(([low, high], b) => {
     const total = totals[b];
-    const shifted = new Float64Array(2 * Math.max(powerOfTwoFrom(high - low), total.length));
-    shifted.set(spectrum.subarray(2 * low, 2 * high));
-    const power = powerOf(inverseFft(shifted));
+    const detector = detectorFor(Math.max(powerOfTwoFrom(high - low), total.length), { threads: 1 });
+    copyBins(runOf(spectrum, low, high), detector.bins('spectrum', 0));
+    detector.run();
+    const power = detector.view('power');
     const usual = roughMedian(power, 0, (power.length * frame.length) / length, 999);
     const shift = Math.log2(power.length / total.length);
     const span = Math.ceil(snapSeconds * binHz * power.length);
@@ -43,17 +60,17 @@ export function addEnvelopes(frame: Float64Array, sampleRateHz: number, totals: 
       const to = Math.min(from + span, power.length);
       // The crest of a swell lasts longer than a snap, and cutting it off would make harmonics.
       const limit = snapOverMedian * Math.max(usual, roughMedian(power, from, to, 63));
-      for (let n = from; n < to; n++) total[n >> shift] += power.length * Math.min(power[n], limit);
+      for (let n = from; n < to; n++) total[n >> shift] += Math.min(power[n], limit);
     }
   });
   return true;
 }
 
 /** Less its offset, and faded at the ends, so that a loud rumble does not leak over the band. */
-function tapered(frame: Float64Array, length: number): Float64Array {
-  const [mean, padded] = [meanOf(frame), new Float64Array(length)];
-  // The mean of a constant can be out by a rounding error, which whitening would raise.
-  if (frame.every((sample) => sample === frame[0])) return padded;
+function taper(frame: Float32Array, padded: Values): void {
+  // In float32 the mean of a constant is exact, so it leaves no rounding error for whitening to raise.
+  const mean = Math.fround(meanOf(frame));
+  padded.fill(0, frame.length);
   for (let n = 0; n < frame.length; n++) padded[n] = frame[n] - mean;
   const fade = Math.ceil(frame.length / 25);
   for (let n = 0; n < fade; n++) {
@@ -61,10 +78,9 @@ function tapered(frame: Float64Array, length: number): Float64Array {
     padded[n] *= gain;
     padded[frame.length - 1 - n] *= gain;
   }
-  return padded;
 }
 
-function roughMedian(values: Float64Array, from: number, to: number, count: number): number {
+function roughMedian(values: Values, from: number, to: number, count: number): number {
   const step = (to - from) / count;
   return medianOf(new Float64Array(count).map((_, i) => values[Math.floor(from + i * step)]));
 }
@@ -73,24 +89,26 @@ function roughMedian(values: Float64Array, from: number, to: number, count: numb
  * Levels the spectrum, since modulation is seen best when all frequencies count alike. Two tones
  * would beat, so each is replaced by noise: a gap in its place would leave a mark of its own.
  */
-function whiten(spectrum: Float64Array, first: number, end: number, binHz: number): boolean {
-  const power = powerOf(spectrum);
+function whiten({ re, im, power }: Spectrum, first: number, end: number, binHz: number): boolean {
   const floor = emptyShare * meanOf(power.subarray(first, end));
-  const random = Random.fromSeed(0).stream(
-    'in place of tones',
-    Math.round((7 * power[first]) / floor),
-  );
+  // Each frame gets other noise, by a name that neither gain nor rounding changes.
+  const slopes = Array.from({ length: 32 }, (_, k) => Number(power[first + k] < power[first + k + 1]));
+  const random = Random.fromSeed(0).stream('in place of tones', slopes.join(''));
   let hasSound = false;
   for (let low = first, high; low < end; low = high) {
     high = Math.min(low + Math.ceil(Math.max(16 / binHz, low / 25)), end);
     const level = roughMedian(power, low, high, 127);
     const gain = level > floor ? 1 / Math.sqrt(level) : 0;
     hasSound ||= gain > 0;
-    for (let i = 2 * low; i < 2 * high; i++) spectrum[i] *= gain;
+    for (let k = low; k < high; k++) {
+ re[k] *= gain;
+ im[k] *= gain;
+}
     for (let k = low; k < high && gain > 0; k++) {
       if (power[k] < toneOverMedian * level) continue;
-      for (let i = 2 * Math.max(k - 2, low); i < 2 * Math.min(k + 3, high); i++) {
-        spectrum[i] = random.normal() * Math.sqrt(0.5 / Math.LN2);
+      for (let i = Math.max(k - 2, low); i < Math.min(k + 3, high); i++) {
+        re[i] = random.normal() * Math.sqrt(0.5 / Math.LN2);
+        im[i] = random.normal() * Math.sqrt(0.5 / Math.LN2);
       }
     }
   }

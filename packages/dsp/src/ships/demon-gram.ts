@@ -1,8 +1,10 @@
 /** Envelope spectra against time, for every run of neighbouring bands, in memory that does not grow. */
 import { BadInputError } from '@siglab/core';
-import { frameSpectrum, meanOf } from '../spectra/averages.ts';
+import { meanOf } from '../spectra/averages.ts';
+import { type Bins, copyBins, zeroBins } from '../spectra/bins.ts';
 import { inverseRealFft, mirrored, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
 import { Framer } from '../spectra/frames.ts';
+import { spectrumOf } from '../spectra/many-ffts.ts';
 import { Resampler } from '../spectra/resampler.ts';
 import { hann } from '../spectra/windows.ts';
 import { addEnvelopes, type BandHz, bandsAt } from './band-envelopes.ts';
@@ -75,9 +77,10 @@ export function demonGram(audio: AudioStream): DemonGram {
     // Channels are joined as envelopes, so that no delay or reversed lead can cancel them.
     const envelopes = octaves.map(() => new Float64Array(envelopeLength));
     if (!frames.map((frame) => addEnvelopes(frame, rateHz, envelopes)).includes(true)) continue;
-    const spectra = envelopes.map((envelope) => {
+    const spectra = zeroBins(octaves.length, bins);
+    envelopes.forEach((envelope, octave) => {
       const level = levelled(envelope.subarray(0, window.length), frameLength / rateHz);
-      return frameSpectrum(level, window, fftLength);
+      copyBins(windowedSpectrum(level, window, fftLength), spectra[octave]);
     });
     addRuns(spectra, row.powers);
     row.frames++;
@@ -94,7 +97,7 @@ function* framesOf(audio: AudioStream, toHz: number, length: number, hop: number
   function* push(blocks: Float32Array[]) {
     const streams = channels.map(({ framer }, c) => framer.push(blocks[c]));
     for (;;) {
-      const frames = streams.flatMap((stream): Float64Array[] => {
+      const frames = streams.flatMap((stream): Float32Array[] => {
         const next = stream.next();
         return next.done ? [] : [next.value];
       });
@@ -113,7 +116,7 @@ function* framesOf(audio: AudioStream, toHz: number, length: number, hop: number
 
 /**
  * Divided by its own slow level, so that a swell puts no sidebands on the lines. It is scaled to keep
- * its mean, which is its weight in a run.
+ * its mean, which is its weight in a run. In place.
  */
 function levelled(envelope: Float64Array, seconds: number): Float64Array {
   const mean = meanOf(envelope);
@@ -129,22 +132,32 @@ function levelled(envelope: Float64Array, seconds: number): Float64Array {
     return value * Math.min(Math.max((stopHz - hz) / (stopHz - passHz), 0), 1);
   });
   const level = inverseRealFft(slow, 2 * points);
-  return envelope.map((value, n) => {
-    const amplitude = valueAt(level, Math.max(n / step - 0.5, 0));
-    return value / (Math.max(amplitude, 0) ** 2 + 0.03);
+  for (let n = 0; n < envelope.length; n++) {
+    const amplitude = Math.max(valueAt(level, Math.max(n / step - 0.5, 0)), 0);
+    envelope[n] /= amplitude * amplitude + 0.03;
+  }
+  return envelope;
+}
+
+/** Less its mean. The window starts at zero, so bin 0 is true. */
+function windowedSpectrum(envelope: Float64Array, window: Float64Array, length: number): Bins {
+  const mean = meanOf(envelope);
+  return spectrumOf({ length, bins: length / 2, type: 'float32' }, (samples) => {
+    samples.fill(0, window.length);
+    for (let n = 0; n < window.length; n++) samples[n] = (envelope[n] - mean) * window[n];
   });
 }
 
 /** A run's envelope is the sum of its bands', and so is its spectrum. */
-function addRuns(spectra: Float64Array[], powers: Float32Array[]): void {
+function addRuns(spectra: Bins[], powers: Float32Array[]): void {
   let run = 0;
   spectra.forEach((_, first) => {
     const sum = new Float64Array(2 * powers[0].length);
-    for (const spectrum of spectra.slice(first)) {
+    for (const { re, im } of spectra.slice(first)) {
       const power = powers[run++];
       for (let k = 0; k < power.length; k++) {
         power[k] +=
-          (sum[2 * k] += spectrum[2 * k]) ** 2 + (sum[2 * k + 1] += spectrum[2 * k + 1]) ** 2;
+          (sum[2 * k] += re[k]) ** 2 + (sum[2 * k + 1] += im[k]) ** 2;
       }
     }
   });

@@ -1,7 +1,8 @@
 import { BadInputError, type NdArray } from '@siglab/core';
 import { meanOf, medianOf, powerSpectrum, threeHalvesSpectrum } from '../spectra/averages.ts';
-import { powerOf, realFft } from '../spectra/fft.ts';
+import { runOf } from '../spectra/bins.ts';
 import { Framer } from '../spectra/frames.ts';
+import { spectrumOf } from '../spectra/many-ffts.ts';
 import { envelopeOf } from './envelope.ts';
 import { type ShipFeatureSettings, shipFeatureShape } from './feature-settings.ts';
 import { logMel } from './log-mel.ts';
@@ -63,22 +64,24 @@ function checkBand(sampleRateHz: number, settings: ShipFeatureSettings): void {
 }
 
 /** Bins are 1 / segmentSeconds apart at any sample rate, so nothing needs resampling. */
-function bandOf(segment: Float64Array, settings: ShipFeatureSettings): Band | undefined {
+function bandOf(segment: Float32Array, settings: ShipFeatureSettings): Band | undefined {
   const { lowHz, highHz, segmentSeconds } = settings;
   const [firstBin, endBin] = [lowHz, highHz].map((hz) => Math.ceil(hz * segmentSeconds));
-  const whole = realFft(segment);
-  const spectrum = whole.subarray(2 * firstBin, 2 * endBin);
-  const level = meanOf(powerOf(spectrum));
+  // An error in float32 can move an extremum, and sifting spreads that.
+  const type = settings.decomposition === 'emd' ? 'float64' : 'float32';
+  const shape = { length: segment.length, bins: Math.min(endBin, (segment.length >> 1) + 1), type } as const;
+  const whole = spectrumOf(shape, (samples) => samples.set(segment));
+  const power = whole.power.subarray(firstBin);
+  const level = meanOf(power);
   if (!Number.isFinite(level)) {
     throw new BadInputError('It holds samples that are NaN or infinite. Export it again.');
   }
-  // An offset alone leaves rounding errors in the band.
-  return level > 1e-22 * whole[0] ** 2 ? { spectrum, firstBin } : undefined;
+  return level > 0 ? { ...runOf(whole, firstBin), power, firstBin } : undefined;
 }
 
 function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
   const { kind, decomposition, segmentSeconds, maxModulationHz, bins } = settings;
-  if (kind === 'logMel') return [logMel(band.spectrum, settings)];
+  if (kind === 'logMel') return [logMel(band.power, settings)];
   const length = Math.round(4 * maxModulationHz * segmentSeconds);
   const framing = { frameLength: Math.min(length, 4 * bins), fftLength: 4 * bins };
   const envelopes = splitters[decomposition](band, settings).map((it) => envelopeOf(it, length));
@@ -87,8 +90,8 @@ function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
     threeHalves: [threeHalvesSpectrum],
     fused: [powerSpectrum, threeHalvesSpectrum],
   }[kind];
-  return spectra.flatMap((spectrumOf) =>
-    envelopes.map((envelope) => normalised(spectrumOf(envelope, framing).subarray(1, bins + 1))),
+  return spectra.flatMap((average) =>
+    envelopes.map((envelope) => normalised(average(envelope, framing, { threads: 1 }).subarray(1, bins + 1))),
   );
 }
 

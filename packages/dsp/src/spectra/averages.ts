@@ -1,5 +1,9 @@
 /** Spectra averaged over Hann-windowed frames that overlap by half or more and cover the signal. */
-import { powerOf, realFft } from './fft.ts';
+import { type Expr, table, type Values } from '@siglab/compute';
+import { Chain, complexIn, roundedUp, type Rows } from '../kernels/chain.ts';
+import { realTransform } from '../kernels/fourier.ts';
+import { programsOf, rowsFor, type Threads } from '../kernels/programs.ts';
+import { addTo } from './bins.ts';
 import { hann } from './windows.ts';
 
 export interface Framing {
@@ -8,7 +12,7 @@ export interface Framing {
   readonly fftLength?: number;
 }
 
-export function meanOf(values: Float32Array | Float64Array): number {
+export function meanOf(values: Values): number {
   let total = 0;
   for (let n = 0; n < values.length; n++) total += values[n];
   return total / values.length;
@@ -26,31 +30,66 @@ function framesOf(signal: Float32Array | Float64Array, length: number) {
   });
 }
 
-/** The spectrum of a frame less its mean. */
-export function frameSpectrum(
-  frame: Float32Array | Float64Array,
-  window: Float64Array,
-  fftLength = frame.length,
+/** Kernels that total a product of spectra over frames: |X|², or X* Y where y is x². */
+const totalsFor = programsOf(
+  'averaged spectra',
+  (shape: Required<Framing> & { rows: number; isCross: boolean }) => {
+    const { frameLength, fftLength } = shape;
+    const [chain, bins] = [new Chain(shape.rows, 'float64'), (fftLength >> 1) + 1];
+    const frames = chain.buffer([frameLength]);
+    const window = table(hann(frameLength), chain.type);
+    const centred = (signal: Rows<Expr>): Rows<Expr> => {
+      const total = chain.total(frameLength, signal);
+      return (row, n) => signal(row, n).sub(total(row).mul(1 / frameLength));
+    };
+    const spectrumOf = (signal: Rows<Expr>) => {
+      const { at, set } = complexIn(chain.temporary([2, roundedUp(bins)]));
+      const tapered = chain.padded(frameLength, fftLength, (row, n) =>
+        signal(row, n).mul(window.at(n)),
+      );
+      realTransform(chain, fftLength, tapered, bins, set);
+      return at;
+    };
+    const signal = centred((row, n) => frames.at(row, n));
+    const x = spectrumOf(signal);
+    const y = shape.isCross ? spectrumOf(centred((...at) => signal(...at).mul(signal(...at)))) : x;
+    const product = (row: Expr, k: Expr) => x(row, k).conjugate().mul(y(row, k));
+    const re = chain.acrossRows(bins, (row, k) => product(row, k).re);
+    const im = chain.acrossRows(bins, (row, k) => product(row, k).im);
+    return { chain, buffers: { frames, re, im } };
+  },
+);
+
+function averaged(
+  signal: Float32Array | Float64Array,
+  { frameLength, fftLength = frameLength }: Framing,
+  isCross: boolean,
+  options?: Threads,
 ): Float64Array {
-  const mean = meanOf(frame);
-  const tapered = new Float64Array(fftLength);
-  for (let n = 0; n < frame.length; n++) tapered[n] = (frame[n] - mean) * window[n];
-  return realFft(tapered);
+  const frames = framesOf(signal, frameLength);
+  const rows = rowsFor(frames.length, 2 * fftLength);
+  const program = totalsFor({ frameLength, fftLength, rows, isCross }, options);
+  const [re, im] = [0, 1].map(() => new Float64Array((fftLength >> 1) + 1));
+  program.pass(frames.length, {
+    load: (i, slot) => program.row('frames', slot).set(frames[i]),
+    before: (used) => program.view('frames').fill(0, used * frameLength),
+    after() {
+      addTo(re, program.view('re'));
+      addTo(im, program.view('im'));
+    },
+  });
+  const scale = 4 / (frames.length * frameLength ** 2);
+  for (let k = 0; k < re.length; k++) re[k] = scale * Math.sqrt(re[k] ** 2 + im[k] ** 2);
+  return re;
 }
 
 /** Welch's power spectrum. A sinusoid of amplitude A peaks at A² / 4. */
 export function powerSpectrum(
   signal: Float32Array | Float64Array,
-  { frameLength, fftLength = frameLength }: Framing,
+  framing: Framing,
+  options?: Threads,
 ): Float64Array {
-  const [window, frames] = [hann(frameLength), framesOf(signal, frameLength)];
-  const scale = 4 / (frames.length * frameLength ** 2);
-  const total = new Float64Array((fftLength >> 1) + 1);
-  for (const frame of frames) {
-    const power = powerOf(frameSpectrum(frame, window, fftLength));
-    for (let k = 0; k < total.length; k++) total[k] += scale * power[k];
-  }
-  return total;
+  return averaged(signal, framing, false, options);
 }
 
 /**
@@ -60,21 +99,8 @@ export function powerSpectrum(
  */
 export function threeHalvesSpectrum(
   signal: Float32Array | Float64Array,
-  { frameLength, fftLength = frameLength }: Framing,
+  framing: Framing,
+  options?: Threads,
 ): Float64Array {
-  const [window, frames] = [hann(frameLength), framesOf(signal, frameLength)];
-  const scale = 4 / (frames.length * frameLength ** 2);
-  const total = new Float64Array(2 * (fftLength >> 1) + 2);
-  const squares = new Float64Array(frameLength);
-  for (const frame of frames) {
-    const mean = meanOf(frame);
-    for (let n = 0; n < frameLength; n++) squares[n] = (frame[n] - mean) ** 2;
-    const x = frameSpectrum(frame, window, fftLength);
-    const y = frameSpectrum(squares, window, fftLength);
-    for (let i = 0; i < total.length; i += 2) {
-      total[i] += scale * (x[i] * y[i] + x[i + 1] * y[i + 1]);
-      total[i + 1] += scale * (x[i] * y[i + 1] - x[i + 1] * y[i]);
-    }
-  }
-  return powerOf(total).map(Math.sqrt);
+  return averaged(signal, framing, true, options);
 }

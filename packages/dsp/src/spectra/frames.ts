@@ -1,17 +1,17 @@
 /** Cuts a stream into frames, holding no more than one of them. */
 export class Framer {
-  private readonly frame: Float64Array;
+  private readonly frame: Float32Array;
   private filled = 0;
 
   constructor(
     length: number,
     private readonly hop = length,
   ) {
-    this.frame = new Float64Array(length);
+    this.frame = new Float32Array(length);
   }
 
   /** The frames that this block completes. Each is overwritten by the next. */
-  *push(block: Float32Array | Float64Array): Generator<Float64Array> {
+  *push(block: Float32Array): Generator<Float32Array> {
     const { frame, hop } = this;
     for (let used = 0; used < block.length;) {
       const part = block.subarray(used, used + frame.length - this.filled);

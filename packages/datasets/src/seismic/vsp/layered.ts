@@ -1,6 +1,7 @@
 /** The exact response of flat layers to a plane wave at normal incidence, with every multiple. */
 import { zeros } from '@siglab/core';
-import { inverseRealFft, powerOfTwoFrom, realFft } from '@siglab/dsp';
+import { inverseRealFfts, multiplyBy, phasors, powerOf, powerOfTwoFrom, realFft, type Threads } from '@siglab/dsp';
+import { tracesOf } from '../fields.ts';
 import type { Field } from '../propagator/survey.ts';
 
 export interface Layer {
@@ -20,23 +21,14 @@ export interface PlaneWaveSurvey {
   readonly receivers: readonly { depthMetres: number; gain: number; lateSeconds: number }[];
 }
 
-type Complex = readonly [re: number, im: number];
-const times = (a: Complex, b: Complex): Complex => [
-  a[0] * b[0] - a[1] * b[1],
-  a[0] * b[1] + a[1] * b[0],
-];
-const mixed = (p: number, a: Complex, q: number, b: Complex): Complex => [
-  p * a[0] + q * b[0],
-  p * a[1] + q * b[1],
-];
-const over = (a: Complex, [re, im]: Complex) =>
-  times(a, [re / (re * re + im * im), -im / (re * re + im * im)]);
+/** Complex bins, interleaved. */
+type Spectrum = Float64Array;
 
 /** What wraps around the transform comes back this much weaker. */
 const wrapping = 1e-5;
 
 /** Vertical particle velocity, as [receivers, samples]. */
-export function planeWaveFields(survey: PlaneWaveSurvey): { up: Field; down: Field } {
+export function planeWaveFields(survey: PlaneWaveSurvey, { threads }: Threads = {}): { up: Field; down: Field } {
   const { layers, wavelet, intervalSeconds, receivers } = survey;
   const length = powerOfTwoFrom(2 * wavelet.length);
   const damping = -Math.log(wrapping) / length;
@@ -44,55 +36,68 @@ export function planeWaveFields(survey: PlaneWaveSurvey): { up: Field; down: Fie
     Float64Array.from(wavelet, (value, t) => value * Math.exp(-damping * t)),
     length,
   );
-  const delayBy = (seconds: number, bin: number): Complex => {
+  const delayBy = (seconds: number, into: Spectrum = new Float64Array(source.length)) => {
     const samples = seconds / intervalSeconds;
-    const [size, phase] = [Math.exp(-damping * samples), (2 * Math.PI * bin * samples) / length];
-    return [size * Math.cos(phase), -size * Math.sin(phase)];
+    const comb = { first: 0, step: (2 * Math.PI) / length };
+    return phasors(comb, Math.exp(-damping * samples), samples, into);
   };
-  const tops = Array.from({ length: length / 2 + 1 }, (_, bin) =>
-    wavesAtTops(survey, [source[2 * bin], source[2 * bin + 1]], (seconds) => delayBy(seconds, bin)),
-  );
+  const tops = wavesAtTops(survey, source, delayBy);
   const undamping = Float64Array.from(wavelet, (_, t) => Math.exp(damping * t));
 
   const fieldOf = (wave: 'down' | 'up') => {
     const field = zeros([receivers.length, wavelet.length]);
-    const spectrum = new Float64Array(length + 2);
-    receivers.forEach(({ depthMetres, gain, lateSeconds }, i) => {
-      const layer = layers.findLastIndex(({ topMetres }) => topMetres <= depthMetres);
-      const fromTop = (depthMetres - layers[layer].topMetres) / layers[layer].vp;
-      const seconds = lateSeconds + (wave === 'down' ? fromTop : -fromTop);
-      const turn = over(delayBy(seconds, 1), delayBy(seconds, 0));
-      let delay = delayBy(seconds, 0);
-      for (let bin = 0; bin < tops.length; bin++, delay = times(delay, turn)) {
-        [spectrum[2 * bin], spectrum[2 * bin + 1]] = times(tops[bin][layer][wave], delay);
-      }
-      const trace = inverseRealFft(spectrum, length);
-      for (let t = 0; t < wavelet.length; t++) {
-        field.values[i * wavelet.length + t] = gain * undamping[t] * trace[t];
-      }
-    });
+    const [traces, spectrum] = [tracesOf(field), new Float64Array(source.length)];
+    inverseRealFfts(
+      { count: receivers.length, length, type: 'float64', threads },
+      (i, { re, im }) => {
+        const { depthMetres, lateSeconds } = receivers[i];
+        const layer = layers.findLastIndex(({ topMetres }) => topMetres <= depthMetres);
+        const fromTop = (depthMetres - layers[layer].topMetres) / layers[layer].vp;
+        delayBy(lateSeconds + (wave === 'down' ? fromTop : -fromTop), spectrum);
+        multiplyBy(spectrum, tops[layer][wave]);
+        for (let bin = 0; bin < re.length; bin++) {
+          re[bin] = spectrum[2 * bin];
+          im[bin] = spectrum[2 * bin + 1];
+        }
+      },
+      (i, samples) => {
+        const [trace, { gain }] = [traces[i], receivers[i]];
+        for (let t = 0; t < trace.length; t++) trace[t] = gain * undamping[t] * samples[t];
+      },
+    );
     return field;
   };
   return { up: fieldOf('up'), down: fieldOf('down') };
 }
 
-/** At one frequency, from the bottom up: velocity D + U and stress Z·(D − U) are continuous. */
+/** From the bottom up: velocity D + U and stress Z·(D − U) are continuous. */
 function wavesAtTops(
   { layers, surfaceReflection }: PlaneWaveSurvey,
-  source: Complex,
-  delayBy: (seconds: number) => Complex,
+  source: Spectrum,
+  delayBy: (seconds: number) => Spectrum,
 ) {
-  const waves: { down: Complex; up: Complex }[] = [{ down: [1, 0], up: [0, 0] }];
+  const waves: Record<'down' | 'up', Spectrum>[] = [{ down: delayBy(0), up: new Float64Array(source.length) }];
   for (let i = layers.length - 2; i >= 0; i--) {
     const [layer, next, { down, up }] = [layers[i], layers[i + 1], waves[0]];
     const ratio = (next.vp * next.density) / (layer.vp * layer.density);
     const [kept, turned] = [(1 + ratio) / 2, (1 - ratio) / 2];
-    const crossing = delayBy((next.topMetres - layer.topMetres) / layer.vp);
+    const seconds = (next.topMetres - layer.topMetres) / layer.vp;
     waves.unshift({
-      down: over(mixed(kept, down, turned, up), crossing),
-      up: times(mixed(kept, up, turned, down), crossing),
+      down: multiplyBy(mixed(kept, down, turned, up), delayBy(-seconds)),
+      up: multiplyBy(mixed(kept, up, turned, down), delayBy(seconds)),
     });
   }
-  const scale = over(source, mixed(1, waves[0].down, -surfaceReflection, waves[0].up));
-  return waves.map(({ down, up }) => ({ down: times(down, scale), up: times(up, scale) }));
+  const scale = multiplyBy(inverseOf(mixed(1, waves[0].down, -surfaceReflection, waves[0].up)), source);
+  return waves.map(({ down, up }) => ({ down: multiplyBy(down, scale), up: multiplyBy(up, scale) }));
+}
+
+function mixed(p: number, a: Spectrum, q: number, b: Spectrum): Spectrum {
+  const mix = new Float64Array(a.length);
+  for (let at = 0; at < mix.length; at++) mix[at] = p * a[at] + q * b[at];
+  return mix;
+}
+
+function inverseOf(spectrum: Spectrum): Spectrum {
+  const power = powerOf(spectrum);
+  return spectrum.map((value, at) => (at % 2 === 0 ? value : -value) / power[at >> 1]);
 }

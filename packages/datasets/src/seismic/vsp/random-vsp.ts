@@ -1,7 +1,7 @@
-import type { Random } from '@siglab/core';
-import type { VspGather, Wavefields } from '@siglab/dsp';
+import { type Random, zeros } from '@siglab/core';
+import type { Threads, VspGather, Wavefields } from '@siglab/dsp';
 import { z } from 'zod';
-import { mapped, meanSquareOf } from '../fields.ts';
+import { meanSquareOf, tracesOf } from '../fields.ts';
 import { ricker } from '../propagator/wavelet.ts';
 import { lowPassed, whiteNoise } from '../traces.ts';
 import { type Layer, planeWaveFields } from './layered.ts';
@@ -40,7 +40,7 @@ export type LayeredVspSettings = z.infer<typeof layeredVspSchema>;
 const firstDepthMetres = 100;
 
 /** A zero-offset VSP in random layers. Both fields have their receivers' gains and timing. */
-export function randomVsp(settings: LayeredVspSettings, random: Random): KnownVsp {
+export function randomVsp(settings: LayeredVspSettings, random: Random, options?: Threads): KnownVsp {
   const { traces, samples, intervalSeconds, spacingMetres } = settings;
   const depthsMetres = Array.from(
     { length: traces },
@@ -59,18 +59,16 @@ export function randomVsp(settings: LayeredVspSettings, random: Random): KnownVs
     wavelet: ricker(frequencyHz, intervalSeconds, samples).values,
     intervalSeconds,
     receivers,
-  });
+  }, options);
 
-  const clean = mapped(down, (value, at) => value + up.values[at]);
-  const white = whiteNoise(clean.shape, random.stream('noise'));
-  const band = lowPassed(white, 3 * frequencyHz * intervalSeconds, 4);
-  const noise = band.values.map((value, at) =>
-    receivers[Math.floor(at / samples)].gain ? value : 0,
-  );
-  const gain = Math.sqrt(
-    meanSquareOf(clean.values) / meanSquareOf(noise) / 10 ** (settings.snrDb / 10),
-  );
-  const recorded = mapped(clean, (value, at) => value + gain * noise[at]);
+  const recorded = zeros(down.shape);
+  const { values } = recorded;
+  for (let at = 0; at < values.length; at++) values[at] = down.values[at] + up.values[at];
+  const white = whiteNoise(recorded.shape, random.stream('noise'));
+  const noise = lowPassed(white, 3 * frequencyHz * intervalSeconds, 4);
+  tracesOf(noise).forEach((trace, i) => receivers[i].gain || trace.fill(0));
+  const gain = Math.sqrt(meanSquareOf(values) / meanSquareOf(noise.values) / 10 ** (settings.snrDb / 10));
+  for (let at = 0; at < values.length; at++) values[at] += gain * noise.values[at];
   return { gather: { traces: recorded, intervalSeconds, depthsMetres }, up, down };
 }
 

@@ -3,6 +3,8 @@
  * into the other. Those few numbers are learnt from the gather, with each receiver's gain, timing
  * and noise, and a Kalman smoother then finds the two waves at every frequency.
  */
+import type { Threads } from '../../kernels/programs.ts';
+import { type Bins, zeroBins } from '../../spectra/bins.ts';
 import {
   energyOf,
   onLiveTraces,
@@ -11,7 +13,7 @@ import {
   type VspGather,
   type Wavefields,
 } from '../gather.ts';
-import { centreFrequency, delayed, type Spectra, spectraOf, tracesOf } from '../spectra.ts';
+import { centreFrequency, type Spectra, spectraOf, tracesOf } from '../spectra.ts';
 import { beliefSize, fuse, observe, reflect } from './beliefs.ts';
 import { fitWell } from './fit.ts';
 import { type Slice, Smoother } from './smoother.ts';
@@ -33,37 +35,35 @@ const dampingOfRecord = 1;
 
 /** The two fields' spectra, and for each trace the variance of U, summed over the frequencies. */
 interface Estimate {
-  readonly down: Float64Array[];
-  readonly up: Float64Array[];
+  readonly down: Bins[];
+  readonly up: Bins[];
   readonly doubts: Float64Array;
 }
 
 export function separateByContinuation(
   gather: VspGather,
   settings = continuationDefaults,
+  options?: Threads,
 ): Wavefields {
   return onLiveTraces(gather, (live) => {
     const samples = live.traces.shape[1];
     const damping = dampingOfRecord / samples;
     const taper = Float64Array.from({ length: samples }, (_, t) => Math.exp(-damping * t));
-    const spectra = spectraOf(scaleInTime(live.traces, taper));
+    const tapered = scaleInTime({ ...live.traces, values: live.traces.values.slice() }, taper);
+    const spectra = spectraOf(tapered, options);
     const well = firstGuess(spectra, live, damping);
     const store = new Float64Array(well.receivers.length * settings.frequencies * beliefSize);
     const estimate = estimateWaves(spectra, settings, (slice) => new Smoother(well, slice, store));
 
-    // Each field gets its receivers' gains and timing back, so that the two add up to the record.
-    const [upSpectra, downSpectra] = [estimate.up, estimate.down].map((rows) =>
-      well.receivers.map(({ gain, lateness }, i) => delayed(rows[i], gain, lateness, spectra.step)),
-    );
-    const noiseShare = addStrays(spectra, { up: upSpectra, down: downSpectra });
+    const noiseShare = addStrays(spectra, estimate);
     const untaper = taper.map((gain) => 1 / gain);
-    const [up, down] = [upSpectra, downSpectra].map((rows) =>
+    const [up, down] = [estimate.up, estimate.down].map((rows) =>
       scaleInTime(tracesOf(spectra, rows), untaper),
     );
-    const toPower = (2 * noiseShare) / (spectra.length * energyOf(taper));
+    const toPower = (2 * noiseShare * spectra.unit ** 2) / (spectra.length * energyOf(taper));
     const radian = 1 / centreFrequency(spectra);
     rowsOf(up).forEach((trace, i) =>
-      muteNoise(trace, toPower * estimate.doubts[i] * well.receivers[i].gain ** 2, radian),
+      muteNoise(trace, toPower * estimate.doubts[i], radian),
     );
     yieldAtEnds({ up, down }, radian);
     return { up, down };
@@ -81,7 +81,7 @@ function estimateWaves(
   const sample = sliceOf(spectra, stride >> 1, stride, Math.floor(bins / stride));
   fitWell(smootherOf(sample), sweeps);
 
-  const [down, up] = [0, 1].map(() => spectra.rows.map(() => new Float64Array(2 * bins)));
+  const [down, up] = [0, 1].map(() => zeroBins(spectra.rows.length, bins));
   const estimate = { down, up, doubts: new Float64Array(up.length) };
   for (let first = 0; first < bins; first += frequencies) {
     const slice = sliceOf(spectra, first, 1, Math.min(frequencies, bins - first));
@@ -98,11 +98,11 @@ function estimateWaves(
 function sliceOf(spectra: Spectra, first: number, stride: number, count: number): Slice {
   const { rows, power, step } = spectra;
   const signal = Float64Array.from({ length: count }, (_, k) => power[first + k * stride]);
-  const chosenOf = (row: Float64Array) => {
+  const chosenOf = ({ re, im }: Bins) => {
     const chosen = new Float64Array(2 * count);
     for (let k = 0, bin = first; k < count; k++, bin += stride) {
-      chosen[2 * k] = row[2 * bin];
-      chosen[2 * k + 1] = row[2 * bin + 1];
+      chosen[2 * k] = re[bin];
+      chosen[2 * k + 1] = im[bin];
     }
     return chosen;
   };
@@ -119,11 +119,12 @@ function smoothInto({ down, up, doubts }: Estimate, firstBin: number, smoother: 
     if (i > 0) smoother.carryDown(above, smoother.well.gaps[i - 1]);
     fuse(waves, observe(above, smoother.read(i)), tension);
     reflect(waves, contrasts[i]);
-    for (let at = 0, to = 2 * firstBin; at < waves.length; at += beliefSize, to += 2) {
-      down[i][to] = waves[at];
-      down[i][to + 1] = waves[at + 1];
-      up[i][to] = waves[at + 2];
-      up[i][to + 1] = waves[at + 3];
+    smoother.asRecorded(waves, i);
+    for (let at = 0, bin = firstBin; at < waves.length; at += beliefSize, bin++) {
+      down[i].re[bin] = waves[at];
+      down[i].im[bin] = waves[at + 1];
+      up[i].re[bin] = waves[at + 2];
+      up[i].im[bin] = waves[at + 3];
       doubts[i] += waves[at + 5];
     }
   });

@@ -1,6 +1,6 @@
 /** The two-filter Kalman smoother along the well, at one comb of frequencies. */
+import { type Comb, phasors } from '../../spectra/comb.ts';
 import { multiplyBy } from '../../spectra/fft.ts';
-import { type Comb, phasors } from '../spectra.ts';
 import {
   type Beliefs,
   beliefSize,
@@ -53,6 +53,13 @@ export class Smoother {
       reading.variances[k] = noise * slice.noise[k] + leastNoise * level * slice.signal[k];
     }
     return reading;
+  }
+
+  /** Gives the waves at a receiver its gain and lateness back, so that they add up to its trace. */
+  asRecorded(waves: Beliefs, i: number): void {
+    const { gain, lateness } = this.well.receivers[i];
+    const factors = phasors(this.slice.comb, gain, lateness, this.factors.down);
+    travel(waves, factors, factors);
   }
 
   /** What is believed at a receiver before any trace is read. */

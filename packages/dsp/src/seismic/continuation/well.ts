@@ -1,8 +1,8 @@
 /** What the method learns about a well. Times are in samples. */
 import { medianOf } from '../../spectra/averages.ts';
-import { energyOf, type VspGather } from '../gather.ts';
+import type { VspGather } from '../gather.ts';
 import { gapsOf, moveoutOf, unsignedSlownesses } from '../moveout.ts';
-import type { Spectra } from '../spectra.ts';
+import { energyOfBins, type Spectra } from '../spectra.ts';
 
 /** How the rock between two receivers changes the waves. None of it depends on frequency. */
 export interface Rock {
@@ -45,7 +45,7 @@ export const firstSlack = 1e-3;
 /** No reflector yet, and up-going waves that mirror the down-going ones. All is taken for noise. */
 export function firstGuess(spectra: Spectra, gather: VspGather, damping: number): Well {
   const { arrivals, statics, gains, slownesses } = moveoutOf(spectra, gather);
-  const levels = Float64Array.from(spectra.rows, (row, i) => energyOf(row) / gains[i] ** 2);
+  const levels = Float64Array.from(spectra.rows, (row, i) => energyOfBins(row) / gains[i] ** 2);
   const usualLevel = medianOf(levels);
   const receivers = Array.from(levels, (level, i) => {
     const upLevel = Math.min(level, usualLevel);

@@ -11,7 +11,7 @@ export async function separateBySlopes(
   { penalty, guided, decimation }: VspConfig,
   context: TrainingContext,
 ): Promise<Wavefields> {
-  const slopes = slopesOf(gather).map((slope) => slope / decimation);
+  const slopes = slopesOf(gather, context.engine).map((slope) => slope / decimation);
   const angles = [-1, 1].map((sign) => slopes.map((slope) => Math.atan2(1, sign * slope)));
   const knowledge = slopeKnowledge(angles, penalty);
   // Spreading would leave the deep traces no weight in the loss.

@@ -27,7 +27,7 @@ type Field = NdArray<Float32Array>;
 export async function vspTrial(config: VspConfig, context: TrialContext) {
   const truth =
     config.data === 'layered'
-      ? randomVsp(config.layered, context.random.stream('model'))
+      ? randomVsp(config.layered, context.random.stream('model'), context.engine)
       : await paperVsp(context);
   const fields = await separate(truth.gather, config, context);
   const swapped = { up: fields.down, down: fields.up };
@@ -51,15 +51,16 @@ function separate(
   config: VspConfig,
   context: TrialContext,
 ): Wavefields | Promise<Wavefields> {
+  const { threads } = context.engine;
   switch (config.method) {
     case 'network':
       return separateBySlopes(gather, config, context);
     case 'f-k':
-      return fkFilter(gather, config.fk);
+      return fkFilter(gather, config.fk, { threads });
     case 'median':
-      return medianFilter(gather, config.median);
+      return medianFilter(gather, config.median, { threads });
     case 'improved':
-      return separateByContinuation(gather, config.continuation);
+      return separateByContinuation(gather, config.continuation, { threads });
   }
 }
 
