@@ -9,16 +9,15 @@ import { withShares } from './limits.ts';
 import { heldToAvx2 } from './processes.ts';
 import { radio, radioLong } from './radio/index.ts';
 import { search } from './search/index.ts';
+import { signals } from './signals/index.ts';
 import { significance } from './significance/index.ts';
 import { runs } from './runs/index.ts';
 import { stencil } from './stencil/index.ts';
 import { tracking } from './tracking/index.ts';
 import { infer, train } from './train/index.ts';
-import { vmd } from './vmd/index.ts';
-import { vsp } from './vsp/index.ts';
 import { workers } from './workers/index.ts';
 
-const timings = { train, infer, elastic, radio, vsp, vmd, commands, runs, tracking, workers };
+const timings = { train, infer, elastic, radio, ...signals, commands, runs, tracking, workers };
 /** These take minutes or need a GPU, so they run only when named. */
 const benchmarks: Record<string, Benchmark> = {
   ...timings,

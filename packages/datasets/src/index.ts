@@ -2,6 +2,7 @@ export { dataSetNamed, dataSets } from './catalogue.ts';
 export { type DataSet, type DataState, folderOf, stateOf } from './data-set.ts';
 export { type DigitImage, digitPixels, digitSide } from './digits/image.ts';
 export { type DigitData, type DigitSource, digitSources, loadDigits } from './digits/load.ts';
+export { digitHands, penStrokeDigit } from './digits/pen-strokes.ts';
 export { type DigitSplits, exemplarsPerDigit } from './digits/splits.ts';
 export { fetchDataSet, type FetchOptions } from './download.ts';
 export { type Fold, type FoldOptions, splitIntoFolds } from './folds.ts';

@@ -8,7 +8,7 @@ type Stroke = Point[];
  * The ways to write each digit. A pair of figures is a point on a 10 × 10 grid, x rightward and y
  * downward. The pen curves through the points, turns sharply at a comma and lifts at a slash.
  */
-const hands = [
+export const digitHands = [
   ['50 22 15 28 49 77 84 71 50', '60 31 14 17 49 77 84 72 41'],
   ['50 55 59', '50 54 49', '50 55 59', '32 41 50, 55 59', '32 50, 55 59 / 39 79'],
   ['22 40 71 73 56 19, 58 89', '21 50 72 66 39 18 36 68 89', '22 50 72 55 29, 49 88'],
@@ -26,7 +26,7 @@ const boxPixels = 20;
 
 /** A digit as a pen might write it, with its own hand, wobble, slant and line width. */
 export function penStrokeDigit(digit: number, random: Random): DigitImage {
-  const hand = hands[digit][random.integer(hands[digit].length)];
+  const hand = digitHands[digit][random.integer(digitHands[digit].length)];
   const [width, slant, tilt] = [
     random.uniform(0.7, 1.2),
     random.uniform(-0.45, 0.2),
