@@ -1,14 +1,14 @@
 /** Kernels for jobs of any size: a small one never waits for the C compiler. */
 import { writeFileSync } from 'node:fs';
 import { codeHash, getOrMake } from '@siglab/core';
-import { buildCached, lastingOf } from './build.ts';
+import { build, buildCached, lastingOf } from './build.ts';
 import { cached, isCached } from './cache.ts';
 import { Buffer, type Values } from './language/buffer.ts';
 import type { Kernel } from './language/kernel.ts';
 import type { BuildOptions, Program } from './program.ts';
 
 /** How long kernels run as WebAssembly before they are worth compiling. */
-export const patience = { seconds: 0.2 };
+export const patience = { seconds: 0.25 };
 
 /**
  * Starts on one `portable` thread, and moves to the default device once it has run for long enough,
@@ -23,31 +23,41 @@ export function buildTiered(
   { threads, batch }: Pick<BuildOptions, 'threads' | 'batch'> = {},
 ): Pick<Program, 'view'> & { run(): void } {
   const buffers = lastingOf(kernels).map((storage) => new Buffer(storage, [storage.size]));
-  const recipe = { key, buffers, describe: () => kernels };
-  const compile = () => buildCached(recipe, { threads, batch, roundsProducts: true });
   const mark = JSON.stringify([codeHash(), key, 'worth compiling']);
-  let isCompiled = patience.seconds === 0 || isCached(mark);
-  let program = isCompiled
- ? compile() : buildCached(recipe, { device: 'portable', threads: 1, batch });
-  let seconds = 0;
+  const built = (options: BuildOptions) => {
+    try {
+      return buildCached({ key, buffers, describe: () => kernels }, { ...options, batch });
+    } catch (error) {
+      // WebAssembly needs no cache that can be written.
+      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      return undefined;
+    }
+  };
+  const compile = () => built({ threads, roundsProducts: true });
+  const starter = { device: 'portable', threads: 1, batch } as const;
+  const isKnown = patience.seconds === 0 || isCached(mark);
+  let program = (isKnown ? compile() : built(starter)) ?? build(kernels, starter);
+  let secondsLeft = isKnown ? Infinity : patience.seconds;
   const views = new Map<Buffer, Values>();
 
   function promote(): void {
+    secondsLeft = Infinity;
     const compiled = compile();
-    for (const buffer of buffers) compiled.write(buffer, program.view(buffer));
+    if (!compiled) return;
     cached(mark, '.json', (draft) => writeFileSync(draft, JSON.stringify(key)));
+    for (const buffer of buffers) compiled.write(buffer, program.view(buffer));
     program.dispose();
     views.clear();
-    [program, isCompiled] = [compiled, true];
+    program = compiled;
   }
 
   return {
     view: (buffer) => getOrMake(views, buffer, () => program.view(buffer)),
     run() {
-      if (!isCompiled && seconds > patience.seconds) promote();
+      if (secondsLeft < 0) promote();
       const start = performance.now();
       program.run();
-      seconds += (performance.now() - start) / 1000;
+      secondsLeft -= (performance.now() - start) / 1000;
     },
   };
 }

@@ -24,7 +24,11 @@ const numpy = (call: string, settings: object, tolerance: number): Peer => ({
 });
 
 function radio(count: number, symbols: number, changes: object): Job {
-  const frames = { ...radioSignalSchema.parse({ protocol: 'blind', ...changes }), symbols, snrDb: 15 };
+  const frames = {
+    ...radioSignalSchema.parse({ protocol: 'blind', ...changes }),
+    symbols,
+    snrDb: 15,
+  };
   const points = frames.modulations.map((name) => [...constellations[name].points]);
   return {
     work: () => [radioMixtures(frames, random(), 0, count).mixture.values],

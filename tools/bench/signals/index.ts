@@ -9,7 +9,11 @@ import { keepFreedMemory, measure, pythonWith } from '../processes.ts';
 import type { Peer } from './job.ts';
 import { roundsSeconds, tables } from './tables.ts';
 
-const cost = z.object({ seconds: z.number(), cpuSeconds: z.number(), peakMegabytes: z.number().nullable() });
+const cost = z.object({
+  seconds: z.number(),
+  cpuSeconds: z.number(),
+  peakMegabytes: z.number().nullable(),
+});
 const oursSchema = cost.extend({ operations: z.number(), bytes: z.number() });
 const peerSchema = cost.extend({ error: z.number(), transforms: z.string() });
 
@@ -18,14 +22,20 @@ const benchmarkOf =
   (options) => {
     const python = pythonWith(table === 'vmd' ? 'vmdpy' : 'scipy');
     const threads = String(options.threads);
-    const chosen = Object.entries(tables[table]).filter(([name]) => isChosen(`${table}/${name}`, options));
+    const chosen = Object.entries(tables[table]).filter(([name]) =>
+      isChosen(`${table}/${name}`, options),
+    );
     return withBundle(join(import.meta.dirname, 'ours.ts'), (folder) =>
       chosen.map(([name, { input, peer }]): Row => {
         const path = join(folder, 'input.npy');
         if (input) writeFileSync(path, encodeNpy(input()));
         else rmSync(path, { force: true });
         const script = join(folder, 'ours.js');
-        const ours = measure(oursSchema, [process.execPath, script, table, name, folder, threads], {});
+        const ours = measure(
+          oursSchema,
+          [process.execPath, script, table, name, folder, threads],
+          {},
+        );
         const row = { name: `${table}/${name}`, ...ours };
         if (!peer || !python) return { ...row, peer: null, peerSeconds: null, ratio: null };
         return beside(row, peer, [python, folder, threads]);
@@ -33,7 +43,11 @@ const benchmarkOf =
     );
   };
 
-function beside(row: Pick<Row, 'name' | 'seconds'>, peer: Peer, [python, folder, threads]: string[]) {
+function beside(
+  row: Pick<Row, 'name' | 'seconds'>,
+  peer: Peer,
+  [python, folder, threads]: string[],
+) {
   const task = JSON.stringify({ ...peer, roundsSeconds });
   const { seconds, cpuSeconds, peakMegabytes, error, transforms } = measure(
     peerSchema,
@@ -54,4 +68,6 @@ function beside(row: Pick<Row, 'name' | 'seconds'>, peer: Peer, [python, folder,
   };
 }
 
-export const signals = Object.fromEntries(Object.keys(tables).map((name) => [name, benchmarkOf(name)]));
+export const signals = Object.fromEntries(
+  Object.keys(tables).map((name) => [name, benchmarkOf(name)]),
+);

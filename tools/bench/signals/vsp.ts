@@ -1,6 +1,12 @@
 import { Random } from '@siglab/core';
 import { layeredVspSchema, randomVsp } from '@siglab/datasets';
-import { fkDefaults, fkFilter, medianDefaults, medianFilter, separateByContinuation } from '@siglab/dsp';
+import {
+  fkDefaults,
+  fkFilter,
+  medianDefaults,
+  medianFilter,
+  separateByContinuation,
+} from '@siglab/dsp';
 import type { Job, Jobs } from './job.ts';
 
 /** Nothing else separates by continuation, so it has no peer. */

@@ -176,13 +176,13 @@ class BodyWriter {
   /** Lanes that run backwards, or that stride across aligned groups, come from whole vectors. */
   private loadShuffled(storage: Storage, offset: Expr, lane: Expr): Value | undefined {
     const [stride, width] = [strideAlong(offset, lane), lane.extent];
-    const first = offset.sub(lane.mul(stride || 0));
+    if (stride !== -1 && !(stride > 1)) return undefined;
+    const first = offset.sub(lane.mul(stride));
     const whole = (by: number) => this.load(storage, [first.add(by), constant(1, 'bool')], width);
     if (stride === -1) return this.reversed(whole(1 - width));
 
     const group = Math.min(stride, width);
-    const isAligned =
-      group > 1 && [stride, width, storage.size].every((size) => size % group === 0);
+    const isAligned = [stride, width, storage.size].every((size) => size % group === 0);
     const place = isAligned ? first.mod(group).value : undefined;
     if (place === undefined) return undefined;
     // Every `step`th element of the groups laid end to end. Neighbouring loads share most steps.

@@ -47,17 +47,21 @@ export function penStrokeDigit(digit: number, random: Random): DigitImage {
 /** Short straight pieces along the Catmull-Rom spline through the points. */
 function curve(points: Point[]): Stroke {
   const pieces = 5;
-  return Array.from({ length: (points.length - 1) * pieces + 1 }, (_, step) => {
-    const [from, t] = [Math.floor(step / pieces), (step % pieces) / pieces];
-    const along = (axis: number) => {
-      const [a, b, c, d] = [-1, 0, 1, 2].map(
-        (offset) => points[Math.max(0, Math.min(points.length - 1, from + offset))][axis],
-      );
-      return b + (t / 2) * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-    };
-    return [along(0), along(1)];
-  });
+  const last = points.length - 1;
+  const stroke: Stroke = [];
+  for (let step = 0; step <= last * pieces; step++) {
+    const from = Math.floor(step / pieces);
+    const t = (step % pieces) / pieces;
+    const [a, b] = [points[Math.max(from - 1, 0)], points[from]];
+    const [c, d] = [points[Math.min(from + 1, last)], points[Math.min(from + 2, last)]];
+    stroke.push([spline(a[0], b[0], c[0], d[0], t), spline(a[1], b[1], c[1], d[1], t)]);
+  }
+  return stroke;
 }
+
+/** From b to c. */
+const spline = (a: number, b: number, c: number, d: number, t: number) =>
+  b + (t / 2) * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 
 function framed(strokes: Stroke[], extent: number): Stroke[] {
   const points = strokes.flat();
@@ -73,22 +77,29 @@ function framed(strokes: Stroke[], extent: number): Stroke[] {
 /** Full ink within `radius` of the path, fading over one pixel, in 256 levels. */
 function inked(strokes: Stroke[], radius: number): DigitImage {
   const image = new Float32Array(digitPixels);
-  const first = (a: number, b: number) => Math.max(0, Math.ceil(Math.min(a, b) - radius - 0.5));
-  const last = (a: number, b: number) => Math.min(digitSide - 1, Math.max(a, b) + radius + 0.5);
   for (const stroke of strokes) {
-    for (let end = 1; end < stroke.length; end++) {
-      const [[x0, y0], [x1, y1]] = [stroke[end - 1], stroke[end]];
-      const [dx, dy] = [x1 - x0, y1 - y0];
-      for (let y = first(y0, y1); y <= last(y0, y1); y++) {
-        for (let x = first(x0, x1); x <= last(x0, x1); x++) {
-          const projection = ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy);
-          const t = Math.max(0, Math.min(1, projection));
-          const distance = Math.sqrt((x - x0 - t * dx) ** 2 + (y - y0 - t * dy) ** 2);
-          const ink = Math.round(255 * Math.min(1, radius + 0.5 - distance)) / 255;
-          image[y * digitSide + x] = Math.max(image[y * digitSide + x], ink);
-        }
-      }
-    }
+    for (let end = 1; end < stroke.length; end++)
+      inkLine(image, stroke[end - 1], stroke[end], radius);
   }
   return image;
+}
+
+function inkLine(image: DigitImage, from: Point, to: Point, radius: number): void {
+  const first = (axis: number) =>
+    Math.max(0, Math.ceil(Math.min(from[axis], to[axis]) - radius - 0.5));
+  const last = (axis: number) =>
+    Math.min(digitSide - 1, Math.max(from[axis], to[axis]) + radius + 0.5);
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
+  for (let y = first(1), bottom = last(1); y <= bottom; y++) {
+    for (let x = first(0), right = last(0); x <= right; x++) {
+      if (image[y * digitSide + x] === 1) continue;
+      const across = x - from[0];
+      const down = y - from[1];
+      const t = Math.max(0, Math.min(1, (across * dx + down * dy) / (dx * dx + dy * dy)));
+      const distance = Math.sqrt((across - t * dx) ** 2 + (down - t * dy) ** 2);
+      const ink = Math.round(255 * Math.min(1, radius + 0.5 - distance)) / 255;
+      image[y * digitSide + x] = Math.max(image[y * digitSide + x], ink);
+    }
+  }
 }

@@ -51,15 +51,23 @@ export function radioMixtures(
       pair.push(path);
       return arriving;
     });
-    const noisy = waveform(mixture, frame);
     const deviation = drawNoiseDeviation(frames, draws);
-    for (let at = 0; at < noisy.length; at++) {
-      noisy[at] = one[at] + other[at] + deviation * draws.normal();
-    }
+    addWithNoise(one, other, deviation, draws, waveform(mixture, frame));
     links.push(pair);
     noisePowers.push(2 * deviation ** 2);
   }
   return { mixture, sources, symbols, links, noisePowers };
+}
+
+function addWithNoise(
+  one: Float32Array,
+  other: Float32Array,
+  deviation: number,
+  random: Random,
+  sum: Float32Array,
+): void {
+  for (let at = 0; at < sum.length; at++)
+    sum[at] = one[at] + other[at] + deviation * random.normal();
 }
 
 /** The standard deviation of the noise in I, and in Q. The echoes' power counts as signal. */

@@ -82,7 +82,11 @@ function drawWalk(samples: number, stepRadians: number, random: Random): Float32
 /** Writes `count` random symbols, as they arrive, into `signal`, [samples, 2], and gives them. */
 export function transmit(path: RadioPath, count: number, random: Random, signal: Float32Array) {
   const alphabet = 2 ** constellations[path.modulation].bitsPerSymbol;
-  const draw = (length: number) => new Int32Array(length).map(() => random.integer(alphabet));
+  const draw = (length: number) => {
+    const drawn = new Int32Array(length);
+    for (let at = 0; at < length; at++) drawn[at] = random.integer(alphabet);
+    return drawn;
+  };
   // The pulses of those on either side reach into the frame.
   const symbols = draw(count + 2 * pulseReach);
   modulate(symbols, path, signal);

@@ -81,7 +81,9 @@ export function resampled(traces: Field, fromSeconds: number, to: Sampling): Fie
 }
 
 export function whiteNoise(shape: readonly number[], random: Random): Field {
-  return mapped(zeros(shape), () => random.normal());
+  const noise = zeros(shape);
+  for (let at = 0; at < noise.values.length; at++) noise.values[at] = random.normal();
+  return noise;
 }
 
 /** Adds noise of one level everywhere, flat up to a frequency, and `snrDb` below the median trace. */

@@ -21,7 +21,9 @@ export function passingShip(pass: Pass, clip: Clip, random: Random): Float32Arra
   const source = radiated(pass, clip, random.stream('ship'));
   const heard = seaNoise(clip, random.stream('sea'));
   const echo = Math.round(pass.echoSeconds * clip.sampleRateHz);
-  let [gain, openness, muffled] = [0, 0, 0];
+  let gain = 0;
+  let openness = 0;
+  let muffled = 0;
   for (let at = 0; at < heard.length; at++) {
     if (at % heldSamples === 0) {
       const along = startMetres + (metresPerSecond * at) / clip.sampleRateHz;
@@ -104,8 +106,11 @@ function envelopeOverTurn({ level, depth, sharpness }: Cavitation, blades: numbe
 /** Noise of unit RMS whose spectrum rises to a peak, and then falls by 6 dB an octave. */
 function peakedNoise(peakHz: number, clip: Clip, random: Random): Float32Array {
   const noise = new Float32Array(samplesIn(clip));
-  const [fast, slow] = [smoothing(peakHz, clip), smoothing(peakHz / 2, clip)];
-  let [smooth, rumble, energy] = [0, 0, 0];
+  const fast = smoothing(peakHz, clip);
+  const slow = smoothing(peakHz / 2, clip);
+  let smooth = 0;
+  let rumble = 0;
+  let energy = 0;
   for (let at = 0; at < noise.length; at++) {
     smooth += fast * (random.normal() - smooth);
     rumble += slow * (smooth - rumble);

@@ -35,7 +35,13 @@ export function transform(
         return i > 0 && bins > 1 ? value.mul(twiddles[i - 1](k)) : value;
       });
       butterfly(values).forEach((value, j) =>
-        after.set(row, placeOf(k.add(j * bins)).mul(columns).add(column), value),
+        after.set(
+          row,
+          placeOf(k.add(j * bins))
+            .mul(columns)
+            .add(column),
+          value,
+        ),
       );
     });
     held = (row, place, column = indexOf(0)) => after.at(row, place.mul(columns).add(column));
@@ -73,7 +79,8 @@ function chirpTransform(chain: Chain, length: number, signal: Rows<Complex>): Ro
   }
   const filter = table(fft(taps), chain.type).reshape([size, 2]);
   const [re, im] = (['re', 'im'] as const).map((part) =>
- chain.padded(length, size, (row, n) => signal(row, n).mul(chirp(n))[part]));
+    chain.padded(length, size, (row, n) => signal(row, n).mul(chirp(n))[part]),
+  );
   const spectrum = transform(chain, size, (row, n) => new Complex(re(row, n), im(row, n)));
   const convolved = inverseTransform(chain, size, (row, k) =>
     spectrum(row, k).mul({ re: filter.at(k, 0), im: filter.at(k, 1) }),

@@ -45,17 +45,22 @@ export function programsOf<Shape, Name extends string>(
 ) {
   return (shape: Shape, { threads }: Threads = {}): ChainProgram<Name> => {
     const key = JSON.stringify([name, shape]);
-    const entry = kept.get(key + threads) ?? compiled(key, describe(shape), threads);
-    kept.delete(key + threads);
-    let total = [...kept.values()].reduce((sum, { size }) => sum + size, entry.size);
-    for (const [oldest, { size }] of kept) {
-      if (total <= mostKept) break;
-      kept.delete(oldest);
-      total -= size;
-    }
-    kept.set(key + threads, entry);
+    const place = `${key} on ${threads}`;
+    const entry = kept.get(place) ?? compiled(key, describe(shape), threads);
+    if (!kept.delete(place)) makeRoomFor(entry.size);
+    kept.set(place, entry);
     return entry.program;
   };
+}
+
+/** Those that were used longest ago go first. */
+function makeRoomFor(size: number): void {
+  let total = [...kept.values()].reduce((sum, entry) => sum + entry.size, size);
+  for (const [place, entry] of kept) {
+    if (total <= mostKept) return;
+    kept.delete(place);
+    total -= entry.size;
+  }
 }
 
 function compiled(key: string, { chain, buffers }: Described<string>, threads?: number) {

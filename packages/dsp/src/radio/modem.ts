@@ -1,5 +1,6 @@
 import { constellations, type Modulation } from './constellation.ts';
 import { polyphaseTaps, type Pulse, pulseReach, pulseSpan } from './pulse.ts';
+import { shapePulses } from './pulse-shaping.ts';
 
 /** What the path does to one source: h, τ, θ and Δω of Ma et al., eq. 1 and 2. */
 export interface Channel {
@@ -20,27 +21,13 @@ export interface Link extends Pulse {
  * `pulseReach` before the signal and after it, so that it has no edges.
  */
 export function modulate(symbols: Int32Array, link: Link, signal: Float32Array): void {
-  const { samplesPerSymbol, channel } = link;
-  const { points } = constellations[link.modulation];
-  const taps = polyphaseTaps(link, channel.delaySymbols);
-  const [inPhase, quadrature] = [0, 1].map((part) => {
-    const levels = new Float64Array(symbols.length);
-    for (let at = 0; at < levels.length; at++) levels[at] = points[2 * symbols[at] + part];
-    return levels;
-  });
-  for (let symbol = 0, at = 0; at < signal.length; symbol++) {
-    for (let phase = 0; phase < samplesPerSymbol && at < signal.length; phase++) {
-      let i = 0;
-      let q = 0;
-      for (let tap = 0; tap < pulseSpan; tap++) {
-        const weight = taps[phase * pulseSpan + tap];
-        i += weight * inPhase[symbol + tap];
-        q += weight * quadrature[symbol + tap];
-      }
-      signal[at++] = i;
-      signal[at++] = q;
-    }
-  }
+  const { channel } = link;
+  shapePulses(
+    symbols,
+    constellations[link.modulation].points,
+    polyphaseTaps(link, channel.delaySymbols),
+    signal,
+  );
   turn(signal, channel.amplitude, channel.phaseRadians, radiansPerSample(link));
 }
 

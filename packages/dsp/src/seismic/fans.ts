@@ -35,15 +35,18 @@ export interface Fan {
   readonly width: number;
 }
 
-/** A run takes this many strips of frequencies, each one vector wide. */
-const strips = 8;
-const binsInRun = strips * lanes;
+/** A run takes up to this many strips of frequencies, each one vector wide. */
+const mostStrips = 32;
 
-function describe({ traces, nodes }: { traces: number; nodes: number }) {
+function describe({ traces, nodes, strips }: Record<'traces' | 'nodes' | 'strips', number>) {
   const chain = new Chain(strips);
-  const spectra = buffer([traces, 2, binsInRun]);
+  const spectra = buffer([traces, 2, strips * lanes]);
   const [bins, logBins] = [chain.buffer([lanes], 'int32'), chain.buffer([lanes])];
-  const [gains, phases, nearest] = [buffer([traces]), buffer([traces], 'int32'), buffer([traces], 'int32')];
+  const [gains, phases, nearest] = [
+    buffer([traces]),
+    buffer([traces], 'int32'),
+    buffer([traces], 'int32'),
+  ];
   const [sources, shares] = [buffer([nodes, 2], 'int32'), buffer([nodes, 2])];
   const [nodePhases, edges, fan] = [buffer([nodes], 'int32'), buffer([2, traces]), buffer([3])];
 
@@ -89,23 +92,28 @@ function describe({ traces, nodes }: { traces: number; nodes: number }) {
   });
 
   // Up-going waves are in the first half of the wavenumbers.
-  const [up, down] = [0, nodes / 2].map((first) => {
-    const side = chain.table(nodes, (k) => Number(k > first && k < first + nodes / 2) / nodes);
-    const own: Rows<Complex> = (strip, k, lane) => passed.at(strip, k, lane).scale(side.at(k));
-    return inverseTransform(chain, nodes, own, lanes);
-  }).map((field) => {
-    const atTraces = plane(traces);
-    atTraces.fill('pick', 0, traces, (strip, i, lane) => field(strip, nearest.at(i).clamp(nodes), lane));
-    return atTraces;
-  }).map(({ at }) => {
-    const rows = buffer(spectra.shape);
-    chain.kernels.push(
-      kernel('join the strips', [traces, strips, lanes], (i, strip, lane) =>
-        complexIn(rows).set(i, strip.mul(lanes).add(lane), at(strip, i, lane)),
-      ),
-    );
-    return rows;
-  });
+  const [up, down] = [0, nodes / 2]
+    .map((first) => {
+      const side = chain.table(nodes, (k) => Number(k > first && k < first + nodes / 2) / nodes);
+      const own: Rows<Complex> = (strip, k, lane) => passed.at(strip, k, lane).scale(side.at(k));
+      return inverseTransform(chain, nodes, own, lanes);
+    })
+    .map((field) => {
+      const atTraces = plane(traces);
+      atTraces.fill('pick', 0, traces, (strip, i, lane) =>
+        field(strip, nearest.at(i).clamp(nodes), lane),
+      );
+      return atTraces;
+    })
+    .map(({ at }) => {
+      const rows = buffer(spectra.shape);
+      chain.kernels.push(
+        kernel('join the strips', [traces, strips, lanes], (i, strip, lane) =>
+          complexIn(rows).set(i, strip.mul(lanes).add(lane), at(strip, i, lane)),
+        ),
+      );
+      return rows;
+    });
   const settings = { gains, phases, nearest, sources, shares, nodePhases, edges, fan };
   return { chain, buffers: { spectra, bins, logBins, up, down, ...settings } };
 }
@@ -117,18 +125,48 @@ const filterFor = programsOf('f-k fans', describe);
 /** Both fields at each trace's nearest node. The spectra's own rows become the down-going ones. */
 export function throughFans(spectra: Spectra, grid: Grid, { least, most, width }: Fan) {
   const { rows, length } = spectra;
-  const shape = { traces: roundedUp(rows.length), nodes: powerOfTwoFrom(grid.nodes.length) };
+  const allStrips = spectra.power.length / lanes;
+  const strips = roundedUp(allStrips / Math.ceil(allStrips / mostStrips), 4);
+  const binsInRun = strips * lanes;
+  const shape = {
+    traces: roundedUp(rows.length),
+    nodes: powerOfTwoFrom(grid.nodes.length),
+    strips,
+  };
   const program = filterFor(shape, spectra);
   const write = (name: Parameters<typeof program.view>[0], values: readonly number[]) =>
     program.view(name).fill(0).set(values);
   const isEdge = (i: number) => Number(i >= 0 && i < grid.edgeTraces) / grid.edgeTraces;
-  write('gains', grid.flattening.map(({ gain }) => gain));
-  write('phases', grid.flattening.map(({ delay }) => phaseOf(-delay / length)));
-  write('edges', rows.map((_, i) => isEdge(i)));
-  program.view('edges').set(rows.map((_, i) => isEdge(rows.length - 1 - i)), shape.traces);
-  write('sources', grid.nodes.flatMap(({ sources }) => sources.map((i) => (i < rows.length ? i : i - rows.length + shape.traces))));
-  write('shares', grid.nodes.flatMap(({ shares }) => shares));
-  write('nodePhases', grid.nodes.map(({ time }) => phaseOf(-time / length)));
+  write(
+    'gains',
+    grid.flattening.map(({ gain }) => gain),
+  );
+  write(
+    'phases',
+    grid.flattening.map(({ delay }) => phaseOf(-delay / length)),
+  );
+  write(
+    'edges',
+    rows.map((_, i) => isEdge(i)),
+  );
+  program.view('edges').set(
+    rows.map((_, i) => isEdge(rows.length - 1 - i)),
+    shape.traces,
+  );
+  write(
+    'sources',
+    grid.nodes.flatMap(({ sources }) =>
+      sources.map((i) => (i < rows.length ? i : i - rows.length + shape.traces)),
+    ),
+  );
+  write(
+    'shares',
+    grid.nodes.flatMap(({ shares }) => shares),
+  );
+  write(
+    'nodePhases',
+    grid.nodes.map(({ time }) => phaseOf(-time / length)),
+  );
   write('nearest', grid.nearest);
   write('fan', [logOf(least / width), logOf(most * width), 1 / Math.max(Math.log(width), 1e-9)]);
 
@@ -136,7 +174,10 @@ export function throughFans(spectra: Spectra, grid: Grid, { least, most, width }
   for (let first = 0; first < spectra.power.length; first += binsInRun) {
     const bins = Array.from({ length: binsInRun }, (_, k) => first + k);
     write('bins', bins);
-    write('logBins', bins.map((bin) => logOf(bin / length)));
+    write(
+      'logBins',
+      bins.map((bin) => logOf(bin / length)),
+    );
     const ofRun = (row: Bins) => runOf(row, first, first + binsInRun);
     rows.forEach((row, i) => copyBins(ofRun(row), program.bins('spectra', i)));
     program.run();

@@ -20,8 +20,8 @@ export const fkDefaults: FkSettings = { extension: 170, edgeTraces: 8, fan: 2 };
  * and timing, and laid on an even grid of depths along their arrivals, which also fills dead ones.
  */
 export function fkFilter(gather: VspGather, settings = fkDefaults, options?: Threads): Wavefields {
-  return onLiveTraces(gather, (live) => {
-    const spectra = spectraOf(live.traces, options);
+  return onLiveTraces(gather, (live, energies) => {
+    const spectra = spectraOf(live.traces, options, energies);
     const moveout = moveoutOf(spectra, live);
     const { arrivals, statics, gains, slownesses } = moveout;
     const grid = evenGrid(live.depthsMetres, moveout, settings);
@@ -62,7 +62,7 @@ function evenGrid(
       const taper = Math.cos((Math.PI * past) / (2 * extension + 2)) ** 2;
       return {
         sources: [mean, mean],
- shares: [taper, 0],
+        shares: [taper, 0],
         time: timeOf(end) + (depth - depths[end]) * moveout.slownesses[Math.min(end, last - 1)],
       };
     }
@@ -70,11 +70,14 @@ function evenGrid(
     const along = (depth - depths[above]) / (depths[above + 1] - depths[above] || 1);
     return {
       sources: [above, above + 1],
- shares: [1 - along, along],
+      shares: [1 - along, along],
       time: (1 - along) * timeOf(above) + along * timeOf(above + 1),
     };
   });
   const nearest = depths.map((depth) => extension + Math.round((depth - depths[0]) / spacing));
-  const flattening = moveout.gains.map((gain, i) => ({ gain: 1 / gain, delay: -moveout.arrivals[i] }));
+  const flattening = moveout.gains.map((gain, i) => ({
+    gain: 1 / gain,
+    delay: -moveout.arrivals[i],
+  }));
   return { flattening, edgeTraces: Math.min(edgeTraces, last), nodes, nearest, spacing };
 }

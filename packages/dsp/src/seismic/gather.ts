@@ -32,7 +32,11 @@ export function tracesFrom(rows: readonly ArrayLike<number>[]): Traces {
 
 /** Four sums run side by side, so that none waits for the last. */
 export function dot(a: Values, b: Values): number {
-  let [first, second, third, fourth, at] = [0, 0, 0, 0, 0];
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let at = 0;
   for (; at < a.length - 3; at += 4) {
     first += a[at] * b[at];
     second += a[at + 1] * b[at + 1];
@@ -59,7 +63,7 @@ function liveAmong(energies: number[]): number[] {
 /** Separates the live traces as a gather of their own. What is dead or muted stays zero. */
 export function onLiveTraces(
   gather: VspGather,
-  separate: (live: VspGather) => Wavefields,
+  separate: (live: VspGather, energies: number[]) => Wavefields,
 ): Wavefields {
   const { traces, depthsMetres } = gather;
   const rows = rowsOf(traces);
@@ -70,11 +74,14 @@ export function onLiveTraces(
   if (problem) throw new BadInputError(problem);
 
   const areAllLive = live.length === rows.length;
-  const { up, down } = separate({
-    ...gather,
-    traces: areAllLive ? traces : tracesFrom(live.map((i) => rows[i])),
-    depthsMetres: live.map((i) => depthsMetres[i]),
-  });
+  const { up, down } = separate(
+    {
+      ...gather,
+      traces: areAllLive ? traces : tracesFrom(live.map((i) => rows[i])),
+      depthsMetres: live.map((i) => depthsMetres[i]),
+    },
+    live.map((i) => energies[i]),
+  );
   const muted = live.map((i) => rows[i].findIndex((value) => value !== 0));
   const spread = (field: Traces) => {
     const found = rowsOf(field).map((row, at) => row.fill(0, 0, muted[at]));
@@ -91,7 +98,10 @@ const leastSamples = 32;
 const mostValues = 1e8;
 
 /** Why these traces cannot be separated, whatever their geometry. */
-export function problemOfTraces({ shape: [count, samples], values }: Traces, energy = energyOf(values)): string | undefined {
+export function problemOfTraces(
+  { shape: [count, samples], values }: Traces,
+  energy = energyOf(values),
+): string | undefined {
   if (count < leastLevels) {
     return `The gather has ${count === 1 ? 'a single trace' : `${count} traces`}. Waves are told apart by their slopes, so give at least ${leastLevels}.`;
   }
@@ -108,7 +118,10 @@ export function problemOfTraces({ shape: [count, samples], values }: Traces, ene
   return `Sample ${(at % samples) + 1} of trace ${Math.floor(at / samples) + 1} is ${values[at]}. Repair it, or fill the trace with zeros to mark it dead.`;
 }
 
-function problemOfGeometry({ traces, intervalSeconds, depthsMetres, velocities }: VspGather, live: number[]) {
+function problemOfGeometry(
+  { traces, intervalSeconds, depthsMetres, velocities }: VspGather,
+  live: number[],
+) {
   const isPositive = (value: number) => value > 0 && value < Infinity;
   if (!isPositive(intervalSeconds)) {
     return `The sample interval is ${intervalSeconds} s. Give one above 0.`;

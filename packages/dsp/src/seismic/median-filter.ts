@@ -16,9 +16,13 @@ export interface MedianSettings {
 export const medianDefaults: MedianSettings = { downReach: 10, upReach: 5 };
 
 /** The classical median filter, on traces that are corrected for gain and shifted exactly. */
-export function medianFilter(gather: VspGather, settings = medianDefaults, options?: Threads): Wavefields {
-  return onLiveTraces(gather, (live) => {
-    const spectra = spectraOf(live.traces, options);
+export function medianFilter(
+  gather: VspGather,
+  settings = medianDefaults,
+  options?: Threads,
+): Wavefields {
+  return onLiveTraces(gather, (live, energies) => {
+    const spectra = spectraOf(live.traces, options, energies);
     const first = filtered(spectra, moveoutOf(spectra, live), settings);
     // Up-going waves bias the alignment, so it is measured again without them.
     const { up, down } = filtered(spectra, moveoutOf(less(spectra, first.up), live), settings);

@@ -58,7 +58,9 @@ export function slopesOf(gather: VspGather, options?: Threads): number[] {
   const spacing =
     (depthsMetres[depthsMetres.length - 1] - depthsMetres[0]) / (depthsMetres.length - 1);
   if (velocities) return velocities.map((velocity) => spacing / (velocity * intervalSeconds));
-  const sorted = Float64Array.from(moveoutOf(spectraOf(gather.traces, options), gather).slownesses).sort();
+  const sorted = Float64Array.from(
+    moveoutOf(spectraOf(gather.traces, options), gather).slownesses,
+  ).sort();
   return [1 / 6, 1 / 2, 5 / 6].map((share) => spacing * sorted[Math.floor(share * sorted.length)]);
 }
 

@@ -17,7 +17,9 @@ const sorterFor = programsOf(
       loop(rows, (row) => {
         const [value, old] = [entering.at(row, t), leaving.at(row, t)];
         const held = Array.from({ length: width }, (_, place) => windows.at(across, place, within));
-        const kept = held.slice(1).map((next, place) => select(held[place].less(old), held[place], next));
+        const kept = held
+          .slice(1)
+          .map((next, place) => select(held[place].less(old), held[place], next));
         held.forEach((_, place) => {
           const [below, above] = [kept[place - 1], kept[place]];
           const raised = below ? select(value.less(below), below, value) : value;

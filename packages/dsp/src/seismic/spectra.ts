@@ -25,10 +25,13 @@ const bandDepth = 1e-6;
 const aboveNoise = 1.3;
 const leastPadding = 16;
 
-export function spectraOf(traces: Traces, { threads }: Threads = {}): Spectra {
+export function spectraOf(
+  traces: Traces,
+  { threads }: Threads = {},
+  energies = rowsOf(traces).map(energyOf),
+): Spectra {
   const [[count, samples], records] = [traces.shape, rowsOf(traces)];
   const length = powerOfTwoFrom(samples + leastPadding);
-  const energies = records.map(energyOf);
   const most = energies.reduce((a, b) => Math.max(a, b));
   const unit = Math.sqrt(most) || 1;
   const [whole, total] = [zeroBins(count, length / 2 + 1), new Float64Array(length / 2 + 1)];
@@ -86,13 +89,14 @@ export function tracesOf(
 export function less(spectra: Spectra, field: Bins[]): Spectra {
   const rows = zeroBins(field.length, spectra.power.length);
   rows.forEach(({ re, im }, i) => {
-    const [whole, part] = [spectra.rows[i], field[i]];
-    for (let k = 0; k < re.length; k++) {
-      re[k] = whole.re[k] - part.re[k];
-      im[k] = whole.im[k] - part.im[k];
-    }
+    subtract(spectra.rows[i].re, field[i].re, re);
+    subtract(spectra.rows[i].im, field[i].im, im);
   });
   return { ...spectra, rows };
+}
+
+function subtract(whole: Values, part: Values, rest: Values): void {
+  for (let k = 0; k < rest.length; k++) rest[k] = whole[k] - part[k];
 }
 
 export const energyOfBins = ({ re, im }: Bins) => energyOf(re) + energyOf(im);
@@ -100,8 +104,8 @@ export const energyOfBins = ({ re, im }: Bins) => energyOf(re) + energyOf(im);
 /** The mean of the powers within `reach` places. */
 export function smoothed(values: Float64Array, reach: number): Float64Array {
   const means = new Float64Array(values.length);
-  let [sum, first, end] = [0, 0, 0];
-  for (let at = 0; at < values.length; at++) {
+  let sum = 0;
+  for (let at = 0, first = 0, end = 0; at < values.length; at++) {
     while (end <= at + reach && end < values.length) sum += values[end++];
     if (first < at - reach) sum -= values[first++];
     means[at] = Math.max(sum, 0) / (end - first);

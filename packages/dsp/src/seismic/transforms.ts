@@ -27,7 +27,10 @@ function shiftsIn(chain: Chain, bins: number) {
   return { gains, phases, turn };
 }
 
-function shifting<Program extends ChainProgram<'gains' | 'phases'>>(program: Program, length: number) {
+function shifting<Program extends ChainProgram<'gains' | 'phases'>>(
+  program: Program,
+  length: number,
+) {
   const shift = (slot: number, { gain, delay }: Shift) => {
     program.view('gains')[slot] = gain;
     program.view('phases')[slot] = phaseOf(-delay / length);
@@ -74,7 +77,10 @@ const synthesiserFor = programsOf('traces of spectra', ({ rows, length }: Shape)
   const { gains, phases, turn } = shiftsIn(chain, bins);
   const [spectra, samples] = [chain.buffer([2, roundedUp(bins)]), chain.buffer([roomFor(length)])];
   const shifted = (row: Expr, k: Expr) =>
-    complexIn(spectra).at(row, k).mul(turn(row, k)).scale(gains.at(row).mul(1 / length));
+    complexIn(spectra)
+      .at(row, k)
+      .mul(turn(row, k))
+      .scale(gains.at(row).mul(1 / length));
   inverseRealTransform(chain, length, shifted, samples);
   return { chain, buffers: { spectra, gains, phases, samples } };
 });

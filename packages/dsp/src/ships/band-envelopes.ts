@@ -31,7 +31,14 @@ const detectorFor = programsOf('squared envelope', (size: number) => {
   const chain = new Chain(1);
   const [spectrum, power] = [chain.buffer([2, size]), chain.buffer([size])];
   const analytic = inverseTransform(chain, size, complexIn(spectrum).at);
-  chain.each('square', [size], (row, n) => power.set([row, n], analytic(row, n).power().mul(1 / size)));
+  chain.each('square', [size], (row, n) =>
+    power.set(
+      [row, n],
+      analytic(row, n)
+        .power()
+        .mul(1 / size),
+    ),
+  );
   return { chain, buffers: { spectrum, power } };
 });
 
@@ -49,7 +56,9 @@ export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: 
 
   bands.forEach(([low, high], b) => {
     const total = totals[b];
-    const detector = detectorFor(Math.max(powerOfTwoFrom(high - low), total.length), { threads: 1 });
+    const detector = detectorFor(Math.max(powerOfTwoFrom(high - low), total.length), {
+      threads: 1,
+    });
     copyBins(runOf(spectrum, low, high), detector.bins('spectrum', 0));
     detector.run();
     const power = detector.view('power');
@@ -92,7 +101,9 @@ function roughMedian(values: Values, from: number, to: number, count: number): n
 function whiten({ re, im, power }: Spectrum, first: number, end: number, binHz: number): boolean {
   const floor = emptyShare * meanOf(power.subarray(first, end));
   // Each frame gets other noise, by a name that neither gain nor rounding changes.
-  const slopes = Array.from({ length: 32 }, (_, k) => Number(power[first + k] < power[first + k + 1]));
+  const slopes = Array.from({ length: 32 }, (_, k) =>
+    Number(power[first + k] < power[first + k + 1]),
+  );
   const random = Random.fromSeed(0).stream('in place of tones', slopes.join(''));
   let hasSound = false;
   for (let low = first, high; low < end; low = high) {
@@ -101,9 +112,9 @@ function whiten({ re, im, power }: Spectrum, first: number, end: number, binHz: 
     const gain = level > floor ? 1 / Math.sqrt(level) : 0;
     hasSound ||= gain > 0;
     for (let k = low; k < high; k++) {
- re[k] *= gain;
- im[k] *= gain;
-}
+      re[k] *= gain;
+      im[k] *= gain;
+    }
     for (let k = low; k < high && gain > 0; k++) {
       if (power[k] < toneOverMedian * level) continue;
       for (let i = Math.max(k - 2, low); i < Math.min(k + 3, high); i++) {

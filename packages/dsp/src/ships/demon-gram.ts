@@ -156,8 +156,7 @@ function addRuns(spectra: Bins[], powers: Float32Array[]): void {
     for (const { re, im } of spectra.slice(first)) {
       const power = powers[run++];
       for (let k = 0; k < power.length; k++) {
-        power[k] +=
-          (sum[2 * k] += re[k]) ** 2 + (sum[2 * k + 1] += im[k]) ** 2;
+        power[k] += (sum[2 * k] += re[k]) ** 2 + (sum[2 * k + 1] += im[k]) ** 2;
       }
     }
   });

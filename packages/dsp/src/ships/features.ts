@@ -69,7 +69,11 @@ function bandOf(segment: Float32Array, settings: ShipFeatureSettings): Band | un
   const [firstBin, endBin] = [lowHz, highHz].map((hz) => Math.ceil(hz * segmentSeconds));
   // An error in float32 can move an extremum, and sifting spreads that.
   const type = settings.decomposition === 'emd' ? 'float64' : 'float32';
-  const shape = { length: segment.length, bins: Math.min(endBin, (segment.length >> 1) + 1), type } as const;
+  const shape = {
+    length: segment.length,
+    bins: Math.min(endBin, (segment.length >> 1) + 1),
+    type,
+  } as const;
   const whole = spectrumOf(shape, (samples) => samples.set(segment));
   const power = whole.power.subarray(firstBin);
   const level = meanOf(power);
@@ -91,7 +95,9 @@ function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
     fused: [powerSpectrum, threeHalvesSpectrum],
   }[kind];
   return spectra.flatMap((average) =>
-    envelopes.map((envelope) => normalised(average(envelope, framing, { threads: 1 }).subarray(1, bins + 1))),
+    envelopes.map((envelope) =>
+      normalised(average(envelope, framing, { threads: 1 }).subarray(1, bins + 1)),
+    ),
   );
 }
 

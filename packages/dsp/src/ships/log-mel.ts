@@ -22,10 +22,13 @@ export function logMel(power: Values, { lowHz, highHz, bins }: ShipFeatureSettin
 
 /** Each side is at least a bin wide. */
 function meanUnderTriangle(power: Values, start: number, centre: number, end: number): number {
-  const [below, above] = [Math.max(centre - start, 1), Math.max(end - centre, 1)];
-  const [rise, fall] = [1 / below, -1 / above];
+  const below = Math.max(centre - start, 1);
+  const above = Math.max(end - centre, 1);
+  const rise = 1 / below;
+  const fall = -1 / above;
   const last = Math.floor(Math.min(centre + above, power.length - 1));
-  let [total, weights] = [0, 0];
+  let total = 0;
+  let weights = 0;
   for (let k = Math.max(Math.ceil(centre - below), 0); k <= last; k++) {
     const weight = 1 + (k - centre) * (k < centre ? rise : fall);
     total += weight * power[k];

@@ -51,7 +51,13 @@ const byEmd: Splitter = ({ re, im, firstBin }, { modes }) => {
   const shape = { length, bins: firstBin + re.length, type: 'float64' } as const;
   const spectra = zeroBins(modes, re.length);
   emd(inverseRealFft(whole, length), modes).forEach((mode, m) =>
-    copyBins(runOf(spectrumOf(shape, (samples) => samples.set(mode)), firstBin), spectra[m]),
+    copyBins(
+      runOf(
+        spectrumOf(shape, (samples) => samples.set(mode)),
+        firstBin,
+      ),
+      spectra[m],
+    ),
   );
   return spectra;
 };

@@ -22,10 +22,16 @@ const forwardFor = programsOf('real spectrum', (shape: Shape & { bins: number })
   const [{ length, bins }, chain] = [shape, new Chain(1, shape.type)];
   const samples = chain.buffer([length]);
   const [spectra, power] = [chain.buffer([2, roundedUp(bins)]), chain.buffer([roundedUp(bins)])];
-  realTransform(chain, length, (row, n) => samples.at(row, n).sub(samples.at(row, 0)), bins, (row, k, value) => {
-    complexIn(spectra).set(row, k, value);
-    power.set([row, k], value.power());
-  });
+  realTransform(
+    chain,
+    length,
+    (row, n) => samples.at(row, n).sub(samples.at(row, 0)),
+    bins,
+    (row, k, value) => {
+      complexIn(spectra).set(row, k, value);
+      power.set([row, k], value.power());
+    },
+  );
   return { chain, buffers: { samples, spectra, power } };
 });
 
@@ -33,7 +39,10 @@ const forwardFor = programsOf('real spectrum', (shape: Shape & { bins: number })
  * The first sample is taken off the whole signal, so that an offset leaves no rounding errors. That
  * changes bin 0 alone.
  */
-export function spectrumOf(shape: Shape & { bins: number }, fill: (samples: Values) => void): Spectrum {
+export function spectrumOf(
+  shape: Shape & { bins: number },
+  fill: (samples: Values) => void,
+): Spectrum {
   const program = forwardFor(shape, { threads: 1 });
   fill(program.view('samples'));
   program.run();
@@ -41,13 +50,24 @@ export function spectrumOf(shape: Shape & { bins: number }, fill: (samples: Valu
   return { ...runOf(program.bins('spectra', 0), 0, shape.bins), power };
 }
 
-const inverseFor = programsOf('real signals', ({ rows, length, type }: Shape & { rows: number }) => {
-  const chain = new Chain(rows, type);
-  const spectra = chain.buffer([2, roundedUp((length >> 1) + 1)]);
-  const samples = chain.buffer([roomFor(length)]);
-  inverseRealTransform(chain, length, (row, k) => complexIn(spectra).at(row, k).scale(1 / length), samples);
-  return { chain, buffers: { spectra, samples } };
-});
+const inverseFor = programsOf(
+  'real signals',
+  ({ rows, length, type }: Shape & { rows: number }) => {
+    const chain = new Chain(rows, type);
+    const spectra = chain.buffer([2, roundedUp((length >> 1) + 1)]);
+    const samples = chain.buffer([roomFor(length)]);
+    inverseRealTransform(
+      chain,
+      length,
+      (row, k) =>
+        complexIn(spectra)
+          .at(row, k)
+          .scale(1 / length),
+      samples,
+    );
+    return { chain, buffers: { spectra, samples } };
+  },
+);
 
 /** `fill` sets all the bins from 0 to ⌊length / 2⌋. */
 export function inverseRealFfts(

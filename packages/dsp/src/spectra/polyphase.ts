@@ -61,7 +61,9 @@ const filtererFor = programsOf('resampling', (shape: Shape) => {
   });
   chain.each('join the lanes', [outputs], (row, i) => {
     for (let part = 0; part < parts; part++) {
-      const own = Array.from({ length: lanes / parts }, (_, n) => sums.at(row, i, n * parts + part));
+      const own = Array.from({ length: lanes / parts }, (_, n) =>
+        sums.at(row, i, n * parts + part),
+      );
       output.set([i, part], own.reduce((a, b) => a.add(b)).as('float32'));
     }
   });

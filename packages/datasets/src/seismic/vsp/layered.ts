@@ -1,6 +1,14 @@
 /** The exact response of flat layers to a plane wave at normal incidence, with every multiple. */
 import { zeros } from '@siglab/core';
-import { inverseRealFfts, multiplyBy, phasors, powerOf, powerOfTwoFrom, realFft, type Threads } from '@siglab/dsp';
+import {
+  inverseRealFfts,
+  multiplyBy,
+  phasors,
+  powerOf,
+  powerOfTwoFrom,
+  realFft,
+  type Threads,
+} from '@siglab/dsp';
 import { tracesOf } from '../fields.ts';
 import type { Field } from '../propagator/survey.ts';
 
@@ -28,7 +36,10 @@ type Spectrum = Float64Array;
 const wrapping = 1e-5;
 
 /** Vertical particle velocity, as [receivers, samples]. */
-export function planeWaveFields(survey: PlaneWaveSurvey, { threads }: Threads = {}): { up: Field; down: Field } {
+export function planeWaveFields(
+  survey: PlaneWaveSurvey,
+  { threads }: Threads = {},
+): { up: Field; down: Field } {
   const { layers, wavelet, intervalSeconds, receivers } = survey;
   const length = powerOfTwoFrom(2 * wavelet.length);
   const damping = -Math.log(wrapping) / length;
@@ -76,7 +87,9 @@ function wavesAtTops(
   source: Spectrum,
   delayBy: (seconds: number) => Spectrum,
 ) {
-  const waves: Record<'down' | 'up', Spectrum>[] = [{ down: delayBy(0), up: new Float64Array(source.length) }];
+  const waves: Record<'down' | 'up', Spectrum>[] = [
+    { down: delayBy(0), up: new Float64Array(source.length) },
+  ];
   for (let i = layers.length - 2; i >= 0; i--) {
     const [layer, next, { down, up }] = [layers[i], layers[i + 1], waves[0]];
     const ratio = (next.vp * next.density) / (layer.vp * layer.density);
@@ -87,8 +100,14 @@ function wavesAtTops(
       up: multiplyBy(mixed(kept, up, turned, down), delayBy(seconds)),
     });
   }
-  const scale = multiplyBy(inverseOf(mixed(1, waves[0].down, -surfaceReflection, waves[0].up)), source);
-  return waves.map(({ down, up }) => ({ down: multiplyBy(down, scale), up: multiplyBy(up, scale) }));
+  const scale = multiplyBy(
+    inverseOf(mixed(1, waves[0].down, -surfaceReflection, waves[0].up)),
+    source,
+  );
+  return waves.map(({ down, up }) => ({
+    down: multiplyBy(down, scale),
+    up: multiplyBy(up, scale),
+  }));
 }
 
 function mixed(p: number, a: Spectrum, q: number, b: Spectrum): Spectrum {

@@ -40,7 +40,11 @@ export type LayeredVspSettings = z.infer<typeof layeredVspSchema>;
 const firstDepthMetres = 100;
 
 /** A zero-offset VSP in random layers. Both fields have their receivers' gains and timing. */
-export function randomVsp(settings: LayeredVspSettings, random: Random, options?: Threads): KnownVsp {
+export function randomVsp(
+  settings: LayeredVspSettings,
+  random: Random,
+  options?: Threads,
+): KnownVsp {
   const { traces, samples, intervalSeconds, spacingMetres } = settings;
   const depthsMetres = Array.from(
     { length: traces },
@@ -53,13 +57,16 @@ export function randomVsp(settings: LayeredVspSettings, random: Random, options?
     depthMetres,
     ...faultsOf(settings, random.stream('receiver', i)),
   }));
-  const { up, down } = planeWaveFields({
-    layers,
-    surfaceReflection: shot.uniform(...settings.surfaceReflection),
-    wavelet: ricker(frequencyHz, intervalSeconds, samples).values,
-    intervalSeconds,
-    receivers,
-  }, options);
+  const { up, down } = planeWaveFields(
+    {
+      layers,
+      surfaceReflection: shot.uniform(...settings.surfaceReflection),
+      wavelet: ricker(frequencyHz, intervalSeconds, samples).values,
+      intervalSeconds,
+      receivers,
+    },
+    options,
+  );
 
   const recorded = zeros(down.shape);
   const { values } = recorded;
@@ -67,7 +74,9 @@ export function randomVsp(settings: LayeredVspSettings, random: Random, options?
   const white = whiteNoise(recorded.shape, random.stream('noise'));
   const noise = lowPassed(white, 3 * frequencyHz * intervalSeconds, 4);
   tracesOf(noise).forEach((trace, i) => receivers[i].gain || trace.fill(0));
-  const gain = Math.sqrt(meanSquareOf(values) / meanSquareOf(noise.values) / 10 ** (settings.snrDb / 10));
+  const gain = Math.sqrt(
+    meanSquareOf(values) / meanSquareOf(noise.values) / 10 ** (settings.snrDb / 10),
+  );
   for (let at = 0; at < values.length; at++) values[at] += gain * noise.values[at];
   return { gather: { traces: recorded, intervalSeconds, depthsMetres }, up, down };
 }

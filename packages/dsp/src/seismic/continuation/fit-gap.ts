@@ -91,7 +91,8 @@ export function fitSlack(
   least: Gap['slack'],
 ): void {
   for (const [wave, name] of (['down', 'up'] as const).entries()) {
-    let [seen, expected] = [0, 0];
+    let seen = 0;
+    let expected = 0;
     for (let k = 0, at = 0; k < spectrum.length; k++, at += beliefSize) {
       seen += spectrum[k] * (tension[at + 2 * wave] ** 2 + tension[at + 2 * wave + 1] ** 2);
       expected += spectrum[k] * tension[at + 4 + wave];

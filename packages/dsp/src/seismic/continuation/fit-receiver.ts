@@ -57,7 +57,8 @@ export function fitNoise(
 ): void {
   const count = variances.length;
   const surprises = new Float64Array(count);
-  let [seen, expected] = [0, 0];
+  let seen = 0;
+  let expected = 0;
   for (let k = 0, at = 0; k < count; k++, at += beliefSize) {
     const re = values[2 * k] - predicted[at] - predicted[at + 2];
     const im = values[2 * k + 1] - predicted[at + 1] - predicted[at + 3];

@@ -62,9 +62,7 @@ export function separateByContinuation(
     );
     const toPower = (2 * noiseShare * spectra.unit ** 2) / (spectra.length * energyOf(taper));
     const radian = 1 / centreFrequency(spectra);
-    rowsOf(up).forEach((trace, i) =>
-      muteNoise(trace, toPower * estimate.doubts[i], radian),
-    );
+    rowsOf(up).forEach((trace, i) => muteNoise(trace, toPower * estimate.doubts[i], radian));
     yieldAtEnds({ up, down }, radian);
     return { up, down };
   });
