@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { cached } from './cache.ts';
-import { buffer, build, buildCached, kernel, serveBuildRequests } from './index.ts';
+import { buffer, build, buildCached, kernel, serveBuildRequests, vectorBits } from './index.ts';
 
 beforeEach(() => {
   const folder = mkdtempSync(join(tmpdir(), 'siglab cache '));
@@ -52,6 +52,19 @@ test('a known key is not described again, and runs on new buffers', () => {
     return program.read(x)[2];
   });
   expect([results, describe.mock.calls.length]).toEqual([[2, 10], 1]);
+});
+
+test('processors with unlike vectors share a cache, and each gets its own plan and library', () => {
+  const widths = ['512', '128', '512'].map((bits) => {
+    vi.stubEnv('SIGLAB_VECTOR_BITS', bits);
+    const x = buffer([64]);
+    const describe = () => [kernel('fill', [64], (i) => x.set([i], 1))];
+    buildCached({ key: 'fill', buffers: [x], describe }, { device: 'native' });
+    return vectorBits();
+  });
+  const files = readdirSync(join(process.env.SIGLAB_CACHE, 'kernels'));
+  for (const kind of [/\.json$/, /\.(so|dll)$/])
+    expect(files.filter((it) => kind.test(it))).toHaveLength(new Set(widths).size);
 });
 
 /** Multiplies two small matrices in a process of its own. */
