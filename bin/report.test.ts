@@ -100,7 +100,7 @@ describe('exports', () => {
       String.raw`| =1+1 \<script\>alert("\&")\</script\> \| \$x\_1^2\$ \\input{a} 50% \[b\](c) | 8.000 |`,
     );
     expect(read('gallery-exact.tex')).toContain(
-      String.raw`$|$ \$x\_1\textasciicircum{}2\$ \textbackslash{}input\{a\} 50\% {[}b{]}(c) & 8.000 &`,
+      String.raw`$|$ \$x\_1\textasciicircum{}2\$ \textbackslash{}input\{a\} 50\% {[}b{]}(c) & 8.000 \\`,
     );
     expect(parse(read('gallery-exact.csv'))[3].slice(0, 5)).toEqual([
       `'${hostile}`,

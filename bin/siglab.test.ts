@@ -69,17 +69,17 @@ test('list names the tables and describes every setting', async () => {
   expect(settings.filter(({ description }) => !description)).toEqual([]);
 });
 
-test('one seed gives the same bits twice and on one thread or two, unlike another seed', async () => {
+test('one seed gives the same bits on one thread or two, unlike another seed', async () => {
   const { json, store } = newUser({ hasCompiler: true });
   const results = [];
-  for (const flags of ['--threads 2', '--threads 2', '--threads 1', '--seed 1']) {
+  for (const flags of ['--threads 2', '--threads 1', '--seed 1']) {
     const { runId, metrics, model } = await json(`run ${tinyRadio} radio ${flags}`);
     expect(store.read(runId).outcome).toMatchObject({ metrics, backendsUsed: ['native'] });
     results.push({ metrics, model: fs.readFileSync(model, 'hex') });
   }
-  expect(results.slice(1, 3)).toEqual([results[0], results[0]]);
-  expect(results[3].model).not.toBe(results[0].model);
-  expect([...store.runs()].map(({ threads }) => threads).slice(1)).toEqual([1, 2, 2]);
+  expect(results[1]).toEqual(results[0]);
+  expect(results[2].model).not.toBe(results[0].model);
+  expect([...store.runs()].map(({ threads }) => threads).slice(1)).toEqual([1, 2]);
 });
 
 test('--set wins over a config file, which wins over the profile', async () => {

@@ -1,20 +1,25 @@
+import { dirname, resolve } from 'node:path';
 import { BadInputError, digestOf, groupsOf } from '@siglab/core';
-import type { Study } from '@siglab/experiments';
 import { collectResults, toPage } from '@siglab/reports';
 import {
   type Campaign,
   CampaignStore,
   differingKeys,
-  type Figure,
   flattened,
+  formatSettings,
   identityOf,
   type Run,
   RunStore,
   type StoredTable,
-  formatSettings,
 } from '@siglab/tracking';
 import { draw, type Reported } from './campaigns.ts';
-import { loadStudy } from './own-studies/load.ts';
+import {
+  type Description,
+  descriptionOf,
+  findDescription,
+  studiesFolder,
+} from './own-studies/description.ts';
+import { builtInStudy, loadStudy } from './own-studies/load.ts';
 import { findCampaign, findRun, refuseShared } from './runs.ts';
 
 /** Draws a campaign again, by default the latest, or else draws the named runs side by side. */
@@ -74,12 +79,21 @@ async function asCampaign(runs: Run[]): Promise<Campaign> {
 }
 
 /** A run holds its scores, but only its study says what they mean. */
-function studyOf({ study, code }: Run): Promise<Study> {
-  return loadStudy(code.study?.frozen ?? study);
+async function studyOf({ id, study, code: { study: source } }: Run): Promise<Description> {
+  if (!source?.frozen) return descriptionOf(await builtInStudy(study));
+  const kept = findDescription(source);
+  if (kept) return kept;
+  // Earlier versions kept only the bundle. A run's record must not choose any other file to run.
+  const bundle = resolve(source.frozen);
+  if (dirname(bundle) === studiesFolder()) return descriptionOf(await loadStudy(bundle));
+  throw new BadInputError(
+    `Run ${id} is of the study "${study}", which ${studiesFolder()} does not describe. ` +
+      'If you trust its file, `siglab list FILE` adds it.',
+  );
 }
 
 /** Runs that differ only in their seeds and folds make one row. The first row is the baseline. */
-function tableOf(study: Study, runs: Run[]): StoredTable {
+function tableOf(study: Description, runs: Run[]): StoredTable {
   const trials = groupsOf(runs, identityOf).map(([run]) => run);
   const groups = groupsOf(trials, (run) => digestOf(methodOf(run)));
   const methods = groups.map(([run]) => methodOf(run));
@@ -103,7 +117,7 @@ function tableOf(study: Study, runs: Run[]): StoredTable {
     baseline: rows[0].name,
     claims: {},
     searches: [],
-    figures: curvesOf(study),
+    figures: study.curves,
   };
 }
 
@@ -121,11 +135,4 @@ function methodOf({ study, config, data, backend, code, split }: Run): Record<st
     code: code.hash.slice(0, 12),
     scoredOn,
   };
-}
-
-/** A table's other figures are drawn from its own rows. */
-function curvesOf({ tables }: Study): Figure[] {
-  const figures = Object.values(tables).flatMap(({ figures = [] }) => figures);
-  const curves = figures.filter((figure) => figure.kind === 'curves');
-  return groupsOf(curves, ({ history }) => history).map(([first]) => first);
 }

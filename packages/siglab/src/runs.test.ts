@@ -1,5 +1,6 @@
 import { userFolder } from './own-studies/toy.test-support.ts';
 import fs from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { deleteRuns, findRun, findRuns, report, reproduce, run, RunStore } from './index.ts';
@@ -67,6 +68,29 @@ test('chosen runs are drawn side by side, with the settings in which they differ
   ]);
   expect(rows).toEqual([-1, 2, 10].map((level) => [`level = ${level}`, 10 * level]));
   expect(fs.readFileSync(drawn.report, 'utf8')).toContain(ids[2]);
+});
+
+test('drawing a run executes no file that its record names', async () => {
+  const { folder, file, write } = userFolder();
+  const store = new RunStore(`${folder}-runs`);
+  const { id, code } = await run(file, { store });
+  const path = join(store.folderOf(id), 'run.json');
+  const record = JSON.parse(fs.readFileSync(path, 'utf8'));
+  const drawnWith = (changes) => {
+    fs.writeFileSync(path, JSON.stringify({ ...record, ...changes }));
+    return report([id], { store });
+  };
+  const drawnFrom = (study) => drawnWith({ code: { ...code, study: { ...code.study, ...study } } });
+  const planted = write('planted.frozen.mjs', 'globalThis.hasRun = true;');
+
+  expect((await drawnFrom({ frozen: planted })).tables[0].studyTitle).toBe('A toy');
+  // As an earlier version left it, with a bundle and no description.
+  expect((await drawnFrom({ hash: 'older' })).tables[0].studyTitle).toBe('A toy');
+  await expect(drawnFrom({ hash: 'older', frozen: planted })).rejects.toThrow('does not describe');
+  await expect(drawnWith({ study: planted, code: { ...code, study: undefined } })).rejects.toThrow(
+    'no study',
+  );
+  expect(globalThis.hasRun).toBeUndefined();
 });
 
 test("a campaign's report is drawn again without its code, and without a deleted run", async () => {

@@ -20,6 +20,7 @@ export {
   type Annotations,
   annotationsSchema,
   type Figure,
+  figureSchema,
   type Mark,
   type Panel,
 } from './figure.ts';

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { BadInputError, homeFolder, sha256, writeAtomically } from '@siglab/core';
+import { BadInputError, sha256, writeAtomically } from '@siglab/core';
 import { readInputFile } from '@siglab/formats';
 import type { BuildFailure, Plugin } from 'esbuild';
+import { studiesFolder } from './description.ts';
 import { runningCopies, shareLibraries } from './libraries.ts';
 
 export const frozenEnding = '.frozen.mjs';
@@ -25,7 +26,7 @@ export async function freeze(path: string): Promise<string> {
     throw new BadInputError(`${path} is not UTF-8 text. Save it as UTF-8 TypeScript.`);
   }
   const file = resolve(path);
-  const folder = join(homeFolder(), 'studies');
+  const folder = studiesFolder();
   const [map, code] = await bundle(file, folder).catch((error) => {
     throw new BadInputError(`${path} cannot be built. ${firstFault(error)}`, { cause: error });
   });

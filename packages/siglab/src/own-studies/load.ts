@@ -4,21 +4,27 @@ import { pathToFileURL } from 'node:url';
 import { BadInputError, reasonOf } from '@siglab/core';
 import { studies, type Study, studyNamed } from '@siglab/experiments';
 import { assertStudy } from './check.ts';
+import { keepDescription } from './description.ts';
 import { freeze, frozenEnding } from './freeze.ts';
 import { shareLibraries } from './libraries.ts';
 
-/** A built-in study by its name, or a user's own by the path of its file. The runs of `invert` have one too. */
+/** A built-in study by its name, or a user's own by the path of its file. */
 export async function loadStudy(reference: string | Study): Promise<Study> {
   if (typeof reference !== 'string') return identified(reference);
-  if (reference === 'invert') {
-    return (await import('../tools/elastic/inversion-study.ts')).inversionStudy();
-  }
-  if (!/[\\/]|\.[cm]?[jt]s$/.test(reference)) return studyNamed(reference);
+  if (!/[\\/]|\.[cm]?[jt]s$/.test(reference)) return builtInStudy(reference);
 
-  const frozen = reference.endsWith(frozenEnding) ? resolve(reference) : await freeze(reference);
+  const isFrozen = reference.endsWith(frozenEnding);
+  const frozen = isFrozen ? resolve(reference) : await freeze(reference);
   const { default: study, $source } = await importFrozen(frozen, reference);
   assertStudy(study, reference);
+  if (!isFrozen) keepDescription(study, $source);
   return { ...study, source: { ...$source, frozen } };
+}
+
+/** The runs of `invert` have one too. */
+export async function builtInStudy(name: string): Promise<Study> {
+  if (name !== 'invert') return studyNamed(name);
+  return (await import('../tools/elastic/inversion-study.ts')).inversionStudy();
 }
 
 async function importFrozen(frozen: string, reference: string) {

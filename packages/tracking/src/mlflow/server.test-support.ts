@@ -1,12 +1,13 @@
 // MLflow's real server on loopback, and a proxy before it that can misbehave.
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { delimiter, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { onTestFinished, vi } from 'vitest';
+import { afterAll, onTestFinished, vi } from 'vitest';
 
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'mlflow'));
 const program = process.env.SIGLAB_MLFLOW || onPath.find((path) => fs.existsSync(path));
@@ -26,12 +27,21 @@ export async function freePort() {
   return port;
 }
 
+/** SQLite waits for the disk at every write, so its file is kept in memory where Linux allows. */
+const place = fs.existsSync('/dev/shm') ? '/dev/shm' : process.env.SIGLAB_HOME;
+
+/** Make it where a test file's hooks go. */
 export class Server {
-  folder = fs.mkdtempSync(join(process.env.SIGLAB_HOME, 'mlflow-'));
+  folder = join(place, `siglab-mlflow-${randomUUID()}`);
+
+  constructor() {
+    afterAll(() => fs.rmSync(this.folder, { recursive: true, force: true }));
+  }
 
   /** After `stop`, it starts at the same address and with the same data. */
   async start() {
     if (!program) return;
+    fs.mkdirSync(this.folder, { recursive: true });
     this.port ??= await freePort();
     this.uri = `http://127.0.0.1:${this.port}`;
     const line = `server --host 127.0.0.1 --port ${this.port} --workers 1
