@@ -1,5 +1,4 @@
 /** Records in and out: a file for each component, with a shot's traces after another's. */
-import { join } from 'node:path';
 import { BadInputError, zeros } from '@siglab/core';
 import {
   type Component,
