@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { BadInputError, dataFolder, MissingDataError } from '@siglab/core';
+import { BadInputError, dataFolder, MissingDataError, sha256 } from '@siglab/core';
 import { readInputFile } from '@siglab/formats';
 
 export interface DataFile<Contents = unknown> {
@@ -25,6 +25,16 @@ export interface DataSet {
 }
 
 export type DataState = 'absent' | 'incomplete' | 'damaged' | 'present';
+
+/** Gives the bytes if they have the checksum. `subject` is what they should be. */
+export function checked<Bytes extends Uint8Array>(
+  bytes: Bytes,
+  name: string,
+  { checksum, subject }: { checksum: string; subject: string },
+): Bytes {
+  if (sha256(bytes) === checksum) return bytes;
+  throw new BadInputError(`${name} does not have the checksum of ${subject}.`);
+}
 
 export function folderOf(dataSet: DataSet): string {
   return join(dataFolder(), dataSet.name);

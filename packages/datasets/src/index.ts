@@ -1,11 +1,11 @@
 export { dataSetNamed, dataSets } from './catalogue.ts';
-export { type DataSet, type DataState, folderOf, stateOf } from './data-set.ts';
+export { folderOf, stateOf } from './data-set.ts';
 export { type DigitImage, digitPixels, digitSide } from './digits/image.ts';
-export { type DigitData, type DigitSource, digitSources, loadDigits } from './digits/load.ts';
+export { type DigitData, digitSources, loadDigits } from './digits/load.ts';
 export { digitHands, penStrokeDigit } from './digits/pen-strokes.ts';
-export { type DigitSplits, exemplarsPerDigit } from './digits/splits.ts';
+export type { DigitSplits } from './digits/splits.ts';
 export { fetchDataSet, type FetchOptions } from './download.ts';
-export { type Fold, type FoldOptions, splitIntoFolds } from './folds.ts';
+export { type Fold, splitIntoFolds } from './folds.ts';
 export { type RadioBatch, type RadioFrames, radioMixtures } from './radio/mixtures.ts';
 export { type Downlink, downlinks, readDownlink } from './radio/off-air.ts';
 export type { RadioPath } from './radio/paths.ts';

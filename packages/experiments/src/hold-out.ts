@@ -33,10 +33,7 @@ interface Division extends ItemSplit {
 export function divide(items: Item[], split?: Split, allowRareClasses = true): Division {
   if (items.length === 0) return { training: [], scored: [], untested: [] };
   const rules = split && { ...split, allowRareClasses };
-  const places = [...items.keys()];
-  const outer = rules?.outer
-    ? holdOut(items, unmarked(items), rules.outer, rules)
-    : ownTest(items, places);
+  const outer = rules?.outer ? holdOut(items, unmarked(items), rules.outer, rules) : ownTest(items);
   return rules?.inner ? holdOut(items, outer.training, rules.inner, rules) : outer;
 }
 
@@ -44,7 +41,8 @@ function unmarked(items: Item[]): number[] {
   return [...items.keys()].filter((at) => !items[at].test);
 }
 
-function ownTest(items: Item[], places: number[]): Division {
+function ownTest(items: Item[]): Division {
+  const places = [...items.keys()];
   const scored = places.filter((at) => items[at].test);
   if (scored.length === 0) {
     return holdOut(items, places, firstFifth, { ...declaredIn(items), allowRareClasses: true });

@@ -3,7 +3,8 @@ export { runTrial, type TrialOptions } from './run-study.ts';
 export { type Executor, type ExecutorOptions, withExecutor } from './executors/executor.ts';
 export { runArrayTask } from './executors/slurm/array-task.ts';
 export { serveJobs } from './executors/worker.ts';
-export { engineOf, type Monitor, type TrialMonitor, type TrialRequest } from './runner.ts';
+export { engineOf } from './engine.ts';
+export type { Monitor, TrialMonitor } from './runner.ts';
 export { describeSettings, mergeSettings, type SettingDescription } from './settings.ts';
 export { studies, studyNamed } from './studies/index.ts';
 export {
@@ -33,7 +34,7 @@ export { gatedNetwork } from './studies/digits/gated-network.ts';
 export { closestPairSearch } from './studies/digits/closest-pair.ts';
 export { type DigitPair, digitsSchema, studiedPairs } from './studies/digits/config.ts';
 export { digitsModelFormat, separateMixture } from './studies/digits/separator.ts';
-export { helpWithShipFeatures } from './studies/ships/inputs.ts';
+export { helpWithShipFeatures } from './studies/ships/prepare-inputs.ts';
 export { vsp } from './studies/vsp/index.ts';
 export { ships } from './studies/ships/index.ts';
 export { type ClassifyingOptions, classifySounds } from './studies/ships/classify.ts';

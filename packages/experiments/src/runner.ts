@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { BadInputError } from '@siglab/core';
 import { encodeSafetensors } from '@siglab/formats';
-import { backends, checkBackend, defaultBackend, findGpu, vectorBits } from '@siglab/nn';
+import { checkBackend, findGpu, vectorBits } from '@siglab/nn';
 import {
   artifactNames,
   currentCode,
@@ -17,8 +16,8 @@ import {
   type Split,
   type TrialSpec,
 } from '@siglab/tracking';
-import { choose, wholeNumber } from './choices.ts';
 import { endingOfError, endingOfMetrics } from './endings.ts';
+import { engineOf, type EngineOptions } from './engine.ts';
 import { drawsOf } from './hold-out.ts';
 import type { Plan } from './plan.ts';
 import { type Command, Deferral, obtainShared, sharedSpecOf } from './shared-results.ts';
@@ -44,11 +43,7 @@ export interface Monitor {
   notify(sentence: string): void;
 }
 
-export interface RunnerOptions {
-  /** `native` by default. */
-  backend?: string;
-  /** All cores by default. */
-  threads?: number;
+export interface RunnerOptions extends EngineOptions {
   /** Starts every trial from nothing: no stored run is reused or resumed. */
   fresh?: boolean;
   /** The one in SIGLAB_HOME by default. */
@@ -71,26 +66,11 @@ export interface Attempt {
   progress(task: string, done: number, total: number): void;
 }
 
-export const mostThreads = 256;
 /** A turn of the event loop at every step would slow a small network down. */
 const millisecondsBetweenTurns = 100;
 
-export function engineOf({ backend = defaultBackend(), threads = allottedCores() }: RunnerOptions) {
-  return {
-    backend: choose('backend', backend, backends),
-    threads: wholeNumber('The number of threads', threads, 1, mostThreads),
-  };
-}
-
 export function newCommand({ fresh = false }: RunnerOptions): Command {
   return { id: randomUUID(), fresh };
-}
-
-/** A cluster need not confine a job to the cores that it was given. */
-function allottedCores(): number {
-  const { SLURM_CPUS_PER_TASK, SLURM_CPUS_ON_NODE } = process.env;
-  const allotted = Number(SLURM_CPUS_PER_TASK || SLURM_CPUS_ON_NODE) || Infinity;
-  return Math.min(allotted, availableParallelism(), mostThreads);
 }
 
 export function specOf({ plan, seed, split, label, campaign }: TrialRequest, backend: string) {

@@ -1,7 +1,8 @@
 import { batchNorm, conv2d, dense, depthwiseConv2d, dropout, type Scope, tf } from '@siglab/nn';
 import { z } from 'zod';
+import { count } from './count.ts';
 
-const sizes = (most: number) => z.array(z.int().min(1).max(most)).min(1).max(6);
+const sizes = (most: number) => z.array(count(most)).min(1).max(6);
 
 export const shipClassifierSchema = z
   .object({

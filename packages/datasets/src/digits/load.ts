@@ -1,4 +1,4 @@
-import { Random, sha256 } from '@siglab/core';
+import { getOrMake, Random, sha256 } from '@siglab/core';
 import { folderOf, isAbsent } from '../data-set.ts';
 import { mnist, mnistDigest, readMnist } from './mnist.ts';
 import { penStrokeDigit } from './pen-strokes.ts';
@@ -17,23 +17,17 @@ export interface DigitData {
 }
 
 export function loadDigits(source: DigitSource, digits: readonly number[]): DigitData {
-  const generated = () => once([digits], () => generatedDigits(digits));
+  const generated = () => getOrMake(loaded, digits.join(), () => generatedDigits(digits));
   if (source === 'generated') return generated();
   if (source === 'auto' && isAbsent(mnist)) {
     const note = 'These digits are not MNIST. Run `siglab data fetch mnist` to get the real ones.';
     return { ...generated(), note };
   }
-  return once([folderOf(mnist), digits], () => mnistDigits(digits));
+  return getOrMake(loaded, [folderOf(mnist), digits].join(), () => mnistDigits(digits));
 }
 
 /** A sweep asks for the same digits at each of its points. */
 const loaded = new Map<string, DigitData>();
-
-function once(what: unknown[], load: () => DigitData): DigitData {
-  const data = loaded.get(JSON.stringify(what)) ?? load();
-  loaded.set(JSON.stringify(what), data);
-  return data;
-}
 
 function mnistDigits(digits: readonly number[]): DigitData {
   const imagesOf = readMnist();

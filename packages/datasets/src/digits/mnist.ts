@@ -1,6 +1,6 @@
-import { BadInputError, sha256 } from '@siglab/core';
+import { sha256 } from '@siglab/core';
 import { decodeIdx } from '@siglab/formats';
-import { type DataFile, type DataSet, readDataFile } from '../data-set.ts';
+import { checked, type DataFile, type DataSet, readDataFile } from '../data-set.ts';
 import { type DigitImage, digitPixels } from './image.ts';
 
 /** The checksum is of the unpacked bytes, since gzip wrappers differ from copy to copy. */
@@ -10,8 +10,8 @@ function idxFile(stem: string, kind: string, checksum: string): DataFile<Uint8Ar
     limitMegabytes: 10,
     decode(bytes, name) {
       const { values, unpacked } = decodeIdx(bytes, name);
-      if (sha256(unpacked) === checksum) return values;
-      throw new BadInputError(`${name} does not have the checksum of MNIST's ${stem}.`);
+      checked(unpacked, name, { checksum, subject: `MNIST's ${stem}` });
+      return values;
     },
   };
 }

@@ -1,4 +1,4 @@
-/** Small operations on models and records, which are both arrays of float32. */
+/** Small operations on arrays of float32, such as models, records and batches. */
 import { sizeOf, zeros } from '@siglab/core';
 import type { Field } from './propagator/survey.ts';
 
@@ -26,6 +26,13 @@ export function entriesOf({ shape: [count, ...shape], values }: Field): Field[] 
   }));
 }
 
+/** Fields of one shape, along a new first axis. */
+export function stacked(entries: readonly Field[]): Field {
+  const stack = zeros([entries.length, ...entries[0].shape]);
+  entries.forEach(({ values }, at) => stack.values.set(values, at * values.length));
+  return stack;
+}
+
 /** Views along the last axis. */
 export function tracesOf({ shape, values }: Field): Float32Array[] {
   const samples = shape[shape.length - 1];
@@ -40,6 +47,13 @@ export function dot(a: Float32Array, b: Float32Array): number {
 
 export function meanSquareOf(values: Float32Array): number {
   return dot(values, values) / Math.max(values.length, 1);
+}
+
+/** NaN if any value is. */
+export function peakOf(values: Float32Array): number {
+  let peak = 0;
+  for (let at = 0; at < values.length; at++) peak = Math.max(peak, Math.abs(values[at]));
+  return peak;
 }
 
 /** Of the values above zero, which leaves out the Vs of water. */

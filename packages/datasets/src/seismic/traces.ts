@@ -1,6 +1,6 @@
 /** Filters along the last axis, which is time. */
 import { type Random, zeros } from '@siglab/core';
-import { windowedSinc, medianOf } from '@siglab/dsp';
+import { medianOf, windowedSinc } from '@siglab/dsp';
 import { mapped, meanSquareOf, tracesOf } from './fields.ts';
 import type { Field } from './propagator/survey.ts';
 

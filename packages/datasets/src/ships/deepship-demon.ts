@@ -1,8 +1,8 @@
 /** A DEMON spectrum for each recording of DeepShip, with shaft rates and blade counts. */
-import { BadInputError, sha256 } from '@siglab/core';
+import { sha256 } from '@siglab/core';
 import { encodeNpy } from '@siglab/formats';
 import { z } from 'zod';
-import { type DataFile, type DataSet, readDataFile } from '../data-set.ts';
+import { checked, type DataFile, type DataSet, readDataFile } from '../data-set.ts';
 
 export interface LabelledSpectrum {
   readonly label: string;
@@ -37,10 +37,10 @@ const checksums = {
   labels: '91489e0df3e5da84569985543ad66014a2550c6f673ef85ac332fc23669de905',
 };
 
-function checked(part: keyof typeof checksums, bytes: Buffer, name: string): Buffer {
-  if (sha256(bytes) === checksums[part]) return bytes;
-  throw new BadInputError(`${name} does not have the checksum of DeepShip's DEMON ${part}.`);
-}
+const pinOf = (part: keyof typeof checksums) => ({
+  checksum: checksums[part],
+  subject: `DeepShip's DEMON ${part}`,
+});
 
 /** An NPY file ends with its values. */
 const lastFloats = (bytes: Buffer, count: number) =>
@@ -51,7 +51,8 @@ const lastFloats = (bytes: Buffer, count: number) =>
 const spectraFile: DataFile<Float32Array> = {
   names: ['spectra.npy'],
   limitMegabytes: 2,
-  decode: (bytes, name) => lastFloats(checked('spectra', bytes, name), recordings.length * bins),
+  decode: (bytes, name) =>
+    lastFloats(checked(bytes, name, pinOf('spectra')), recordings.length * bins),
   pieces: {
     names: piecesEnding('_trad.npy'),
     join(pieces) {
@@ -72,7 +73,7 @@ const labelsFile: DataFile<string[][]> = {
   names: ['labels.csv'],
   limitMegabytes: 1,
   decode: (bytes, name) =>
-    checked('labels', bytes, name)
+    checked(bytes, name, pinOf('labels'))
       .toString()
       .split(/\r?\n/)
       .slice(1, -1)

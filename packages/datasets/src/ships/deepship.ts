@@ -1,8 +1,7 @@
 /** DeepShip (Irfan et al., 2021): a folder for each class, with a metafile that names the vessels. */
 import { dirname, relative, sep } from 'node:path';
-import { BadInputError, sha256 } from '@siglab/core';
 import { readCsvRows } from '@siglab/formats';
-import type { DataFile, DataSet } from '../data-set.ts';
+import { checked, type DataFile, type DataSet } from '../data-set.ts';
 import { isAudio, type Listing, listingOf, stemOf } from './listing.ts';
 
 const checksums = {
@@ -25,14 +24,11 @@ const checksums = {
   'Tanker/tanker-metafile': 'e45867fa1340809d8cdf5b7a0978a5a74cf44c384c2a5f6d67b5de273f65f995',
 };
 
-function pinned([name, checksum]: [string, string]): DataFile<void> {
+function pinned([name, checksum]: [string, string]): DataFile {
   return {
     names: [name],
     limitMegabytes: 4,
-    decode(bytes, path) {
-      if (sha256(bytes) === checksum) return;
-      throw new BadInputError(`${path} does not have the checksum of DeepShip's ${name}.`);
-    },
+    decode: (bytes, path) => checked(bytes, path, { checksum, subject: `DeepShip's ${name}` }),
   };
 }
 

@@ -1,8 +1,9 @@
 import { digestOf, groupsOf } from '@siglab/core';
 import { summarise } from '@siglab/statistics';
 import { identityOf, isGroup, type Run, RunStore } from '@siglab/tracking';
+import { engineOf } from '../engine.ts';
 import type { ExecutorOptions } from '../executors/executor.ts';
-import { engineOf, specOf } from '../runner.ts';
+import { specOf } from '../runner.ts';
 import { probe } from './probe.ts';
 import type { SlotRequest } from './rounds.ts';
 

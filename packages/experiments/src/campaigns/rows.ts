@@ -1,6 +1,5 @@
 import { BadInputError } from '@siglab/core';
-import type { StoredRow } from '@siglab/tracking';
-import { formatSettings } from '@siglab/tracking';
+import { formatSettings, type StoredRow } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { rowSettings, tableSettings } from '../plan.ts';
 import { gridOf, parseDimension, type SearchSpace } from '../search/index.ts';

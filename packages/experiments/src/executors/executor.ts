@@ -1,7 +1,8 @@
+import { getOrMake } from '@siglab/core';
 import { identityOf, isSettled, type Run, RunStore, type TrialSpec } from '@siglab/tracking';
 import { choose } from '../choices.ts';
+import { engineOf } from '../engine.ts';
 import {
-  engineOf,
   newCommand,
   type RunnerOptions,
   specOf,
@@ -76,7 +77,7 @@ export class Executor {
     const missing = new Map<string, number[]>();
     trials.forEach(({ identity, result }, index) => {
       if (result) onRun?.(index, result.id);
-      else missing.set(identity, [...(missing.get(identity) ?? []), index]);
+      else getOrMake(missing, identity, () => []).push(index);
     });
     this.reuse(trials);
 

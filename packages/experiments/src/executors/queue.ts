@@ -1,3 +1,4 @@
+import { getOrMake } from '@siglab/core';
 import type { Leases } from '@siglab/tracking';
 
 /** Work in order, but for what has been set aside until a lease is free. */
@@ -28,6 +29,6 @@ export class Queue<Item> {
   }
 
   park(item: Item, lease: string): void {
-    this.parked.set(lease, [...(this.parked.get(lease) ?? []), item]);
+    getOrMake(this.parked, lease, () => []).push(item);
   }
 }

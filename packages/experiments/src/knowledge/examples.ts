@@ -1,4 +1,5 @@
-import { BadInputError, type NdArray, type Random, sizeOf, zeros } from '@siglab/core';
+import { BadInputError, type NdArray, type Random, zeros } from '@siglab/core';
+import { stacked } from '@siglab/datasets';
 import type { Knowledge } from '@siglab/losses';
 import type { TrainingContext } from '../training/index.ts';
 
@@ -57,11 +58,4 @@ export function batchOf(examples: Example[]) {
     mixtures: stacked(examples.map(({ mixture }) => mixture)),
     known: examples[0].known.map((_, i) => stacked(examples.map(({ known }) => known[i]))),
   };
-}
-
-export function stacked(signals: Signal[]): Signal {
-  const { shape } = signals[0];
-  const stack = zeros([signals.length, ...shape]);
-  signals.forEach(({ values }, at) => stack.values.set(values, at * sizeOf(shape)));
-  return stack;
 }

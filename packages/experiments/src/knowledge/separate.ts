@@ -1,4 +1,5 @@
 import { BadInputError } from '@siglab/core';
+import { peakOf, stacked } from '@siglab/datasets';
 import { guidedLoss, type Knowledge } from '@siglab/losses';
 import { uNet } from '@siglab/models';
 import type { Scope, tf } from '@siglab/nn';
@@ -9,7 +10,7 @@ import {
   trainingSchema,
   untrackedContext,
 } from '../training/index.ts';
-import { examplesOf, mapExample, type Signal, stacked } from './examples.ts';
+import { examplesOf, mapExample, type Signal } from './examples.ts';
 import { trainGuided } from './train.ts';
 
 const side = z.int().min(4).max(100_000);
@@ -86,7 +87,7 @@ async function scaledExample(mixture: Signal, knowledge: Knowledge, context: Tra
   }
   const [example] = await examplesOf([mixture], knowledge, context);
   if (!example) throw new BadInputError('The knowledge has no representation of this mixture.');
-  const peak = Math.max(...[mixture, ...example.known].map(peakOf));
+  const peak = Math.max(...[mixture, ...example.known].map(({ values }) => peakOf(values)));
   if (!(peak > 0 && peak < Infinity)) {
     throw new BadInputError(
       `The peak of the mixture and its knowledge is ${peak}. Give finite values, not all zero.`,
@@ -98,8 +99,4 @@ async function scaledExample(mixture: Signal, knowledge: Knowledge, context: Tra
     values: values.map((value) => value / peak),
   });
   return { example: mapExample(example, scaled), peak };
-}
-
-function peakOf({ values }: Signal): number {
-  return values.reduce((peak, value) => Math.max(peak, Math.abs(value)), 0);
 }

@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { Random } from '@siglab/core';
-import { type CompileOptions, defaultBackend } from '@siglab/nn';
+import type { CompileOptions } from '@siglab/nn';
+import { engineOf } from '../engine.ts';
 import type { TrainingContext } from './train.ts';
 
 const ignore = () => {};
@@ -9,12 +9,11 @@ const ignore = () => {};
 /** For training outside a study: nothing is logged or kept. */
 export function untrackedContext({
   seed = 0,
-  backend = defaultBackend(),
-  threads = availableParallelism(),
+  ...engine
 }: CompileOptions & { seed?: number } = {}): TrainingContext {
   return {
     random: Random.fromSeed(seed),
-    engine: { backend, threads },
+    engine: engineOf(engine),
     progress: async () => setImmediate(),
     log: ignore,
     ranOn: ignore,

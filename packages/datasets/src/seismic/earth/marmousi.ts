@@ -1,5 +1,4 @@
-import { BadInputError, sha256 } from '@siglab/core';
-import { type DataFile, type DataSet, readDataFile } from '../../data-set.ts';
+import { checked, type DataFile, type DataSet, readDataFile } from '../../data-set.ts';
 import { fieldOf } from '../fields.ts';
 import type { ElasticModel } from '../propagator/survey.ts';
 
@@ -16,10 +15,8 @@ function gridFile(property: keyof typeof checksums): DataFile<Buffer> {
   return {
     names: [`${property}_351x1701_10m.bin`],
     limitMegabytes: 3,
-    decode(bytes, name) {
-      if (sha256(bytes) === checksums[property]) return bytes;
-      throw new BadInputError(`${name} does not have the checksum of Marmousi-II's ${property}.`);
-    },
+    decode: (bytes, name) =>
+      checked(bytes, name, { checksum: checksums[property], subject: `Marmousi-II's ${property}` }),
   };
 }
 

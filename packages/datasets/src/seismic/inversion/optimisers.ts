@@ -1,5 +1,5 @@
 /** Optimisers within bounds. Each takes one step, and its memory is plain arrays that can be saved. */
-import { clamp, dot } from '../fields.ts';
+import { clamp, dot, peakOf } from '../fields.ts';
 
 type Vector = Float32Array;
 
@@ -56,7 +56,7 @@ export const lbfgs: Optimiser = (problem, from, memory, steps) => {
   const precondition = (vector: Vector) => free(problem.precondition(free(vector)));
   const direction = free(timesInverseHessian(free(gradient), memory, precondition));
 
-  const firstTry = stepSize / direction.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const firstTry = stepSize / peakOf(direction);
   const length = memory.length === 0 ? firstTry : Math.min(1, longestStep * firstTry);
   const point = dot(direction, gradient) > 0 && backtrack(problem, from, direction, length);
   if (!point) return memory.length > 0 ? lbfgs(problem, from, [], steps) : undefined;

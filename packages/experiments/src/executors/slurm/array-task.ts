@@ -1,5 +1,6 @@
 import { type Run, RunStore } from '@siglab/tracking';
-import { engineOf, type Monitor } from '../../runner.ts';
+import { engineOf } from '../../engine.ts';
+import type { Monitor } from '../../runner.ts';
 import { WorkerProcess } from '../worker-process.ts';
 import { Batch } from './batch.ts';
 

@@ -1,4 +1,4 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, getOrMake } from '@siglab/core';
 import { identityOf, type Run, type RunStore } from '@siglab/tracking';
 import { jobOf, type Task } from '../task.ts';
 import { resultAmong } from './array-task.ts';
@@ -92,11 +92,11 @@ export class Round {
     const entries = new Map<string, QueuedTask[]>();
     for (const entry of queue) {
       const { jobName, index } = entry;
-      const identities =
-        this.identitiesByJob.get(jobName) ?? new Batch(this.store.home, jobName).identities();
-      this.identitiesByJob.set(jobName, identities);
+      const identities = getOrMake(this.identitiesByJob, jobName, () =>
+        new Batch(this.store.home, jobName).identities(),
+      );
       const identity = identities[index];
-      if (identity) entries.set(identity, [...(entries.get(identity) ?? []), entry]);
+      if (identity) getOrMake(entries, identity, () => []).push(entry);
     }
     return entries;
   }

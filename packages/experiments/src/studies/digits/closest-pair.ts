@@ -1,4 +1,4 @@
-import { type DigitImage, digitPixels } from '@siglab/datasets';
+import { type DigitImage, digitPixels, dot } from '@siglab/datasets';
 
 export interface Match {
   exemplars: DigitImage[];
@@ -20,15 +20,17 @@ export function closestPairSearch([as, bs]: DigitImage[][], delta = 0) {
   const [aEnergies, bEnergies] = [as.map(energy), bs.map(energy)];
   const meanDots = dotsWithBs(meanOf(as));
   const crossTerms = as.map((a, i) =>
-    dotsWithBs(a).map((dot, j) =>
-      cosineLoss(dot, aEnergies[i], bEnergies[j]) >= delta ? 2 * (dot - meanDots[j]) : Infinity,
+    dotsWithBs(a).map((overlap, j) =>
+      cosineLoss(overlap, aEnergies[i], bEnergies[j]) >= delta
+        ? 2 * (overlap - meanDots[j])
+        : Infinity,
     ),
   );
   const leastCrossTerms = crossTerms.map((terms) => Math.min(...terms));
 
   return (mixture: DigitImage): Match => {
     const [aDots, bDots] = [dotsWithAs(mixture), dotsWithBs(mixture)];
-    const bCosts = bDots.map((dot, j) => bEnergies[j] - 2 * dot + 2 * meanDots[j]);
+    const bCosts = bDots.map((overlap, j) => bEnergies[j] - 2 * overlap + 2 * meanDots[j]);
     const cheapestFirst = [...bs.keys()].sort((j, k) => bCosts[j] - bCosts[k]);
     let [least, bestA, bestB] = [Infinity, 0, 0];
     for (let i = 0; i < as.length; i++) {
@@ -39,21 +41,22 @@ export function closestPairSearch([as, bs]: DigitImage[][], delta = 0) {
         if (cost < least) [least, bestA, bestB] = [cost, i, j];
       }
     }
-    const dot = aDots[bestA] + bDots[bestB];
+    const overlap = aDots[bestA] + bDots[bestB];
     return {
       exemplars: [as[bestA], bs[bestB]],
-      unlikeness: least < Infinity ? cosineLoss(dot, least + 2 * dot, energy(mixture)) : Infinity,
+      unlikeness:
+        least < Infinity ? cosineLoss(overlap, least + 2 * overlap, energy(mixture)) : Infinity,
     };
   };
 }
 
 /** Eq. 10, for images, whose dot product is never negative. */
-function cosineLoss(dot: number, energy: number, otherEnergy: number): number {
-  return Math.max(0, 1 - dot / Math.sqrt(energy * otherEnergy));
+function cosineLoss(overlap: number, energy: number, otherEnergy: number): number {
+  return Math.max(0, 1 - overlap / Math.sqrt(energy * otherEnergy));
 }
 
 function energy(image: DigitImage): number {
-  return image.reduce((sum, ink) => sum + ink * ink, 0);
+  return dot(image, image);
 }
 
 function meanOf(images: DigitImage[]): DigitImage {

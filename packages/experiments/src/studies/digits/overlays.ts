@@ -1,19 +1,11 @@
 import { type NdArray, type Random, zeros } from '@siglab/core';
-import { type DigitImage, digitPixels, digitSide } from '@siglab/datasets';
+import { type DigitImage, digitSide, stacked } from '@siglab/datasets';
 
 /** [images, side, side, 1] */
 export type Images = NdArray<Float32Array>;
 
 export function stack(images: readonly DigitImage[]): Images {
-  const stacked = zeros([images.length, digitSide, digitSide, 1]);
-  images.forEach((image, at) => stacked.values.set(image, at * digitPixels));
-  return stacked;
-}
-
-export function unstack({ shape: [length], values }: Images): DigitImage[] {
-  return Array.from({ length }, (_, at) =>
-    values.subarray(at * digitPixels, (at + 1) * digitPixels),
-  );
+  return stacked(images.map((values) => ({ shape: [digitSide, digitSide, 1], values })));
 }
 
 /** Pictures of two digits each, and the digits that were added to make them (eq. 9). */

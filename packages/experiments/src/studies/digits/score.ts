@@ -1,12 +1,14 @@
-import { type DigitImage, digitSide } from '@siglab/datasets';
+import { type DigitImage, digitSide, entriesOf } from '@siglab/datasets';
 import { psnrDb, ssim } from '@siglab/losses';
-import { type Images, unstack } from './overlays.ts';
+import type { Images } from './overlays.ts';
 
 type Measure = (estimate: DigitImage, truth: DigitImage) => number;
 
 function meanOf(measure: Measure, estimates: Images[], sources: Images[]): number {
-  const truths = sources.flatMap(unstack);
-  const scores = estimates.flatMap(unstack).map((estimate, at) => measure(estimate, truths[at]));
+  const truths = sources.flatMap(entriesOf);
+  const scores = estimates
+    .flatMap(entriesOf)
+    .map(({ values }, at) => measure(values, truths[at].values));
   return scores.reduce((sum, score) => sum + score) / scores.length;
 }
 

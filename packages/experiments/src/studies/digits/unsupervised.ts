@@ -1,12 +1,12 @@
 import { BadInputError } from '@siglab/core';
-import type { DigitImage } from '@siglab/datasets';
+import { type DigitImage, entriesOf } from '@siglab/datasets';
 import { compile, type OnHost, type tf, type Weights } from '@siglab/nn';
 import { batchOf, examplesOf } from '../../knowledge/examples.ts';
 import { type GuidedBatch, trainGuided } from '../../knowledge/train.ts';
 import type { TrialContext } from '../../study.ts';
 import type { DigitsConfig } from './config.ts';
 import { exemplarKnowledge } from './exemplars.ts';
-import { type Images, unstack } from './overlays.ts';
+import type { Images } from './overlays.ts';
 import type { DigitsParts } from './parts.ts';
 import type { Separate } from './separator.ts';
 
@@ -27,8 +27,7 @@ export async function trainWithKnowledge(
   const { weight, epsilon, delta } = config.knowledge;
   const knowledge = weight > 0 ? exemplarKnowledge(observed.exemplars, config.knowledge) : {};
   const withKnowledge = async (images: Images) => {
-    const mixtures = unstack(images).map((values) => ({ shape: images.shape.slice(1), values }));
-    const examples = await examplesOf(mixtures, knowledge, context);
+    const examples = await examplesOf(entriesOf(images), knowledge, context);
     if (examples.length > 0) return examples;
     throw new BadInputError(
       `No mixture has exemplars within knowledge.epsilon = ${epsilon} that differ by ` +

@@ -5,6 +5,7 @@ import {
   entriesOf,
   type Field,
   mapped,
+  peakOf,
   type Point,
 } from '@siglab/datasets';
 import type { Figure, TrialContext } from '../../study.ts';
@@ -43,7 +44,7 @@ export function saveGathers(
   found: Waves,
 ): void {
   const axes = { x: [0, (rows - 1) * spacingMetres], y: [0, steps * stepSeconds] };
-  const peak = gather.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const peak = peakOf(gather.values);
   const save = (name: string, waves: Field) =>
     context.saveArray(name, entriesOf(mapped(waves, (value) => value / peak))[1], axes);
   save('gather', gather);

@@ -13,9 +13,9 @@ import {
   samplingAt,
   withNoise,
 } from '@siglab/datasets';
+import { meanOf } from '@siglab/dsp';
 import { snrDb } from '@siglab/losses';
 import { z } from 'zod';
-import { meanOf } from '@siglab/dsp';
 import type { TrialContext } from '../../study.ts';
 import { decodeStored, encodeStored } from '../../training/stored.ts';
 import type { ElasticConfig } from './config.ts';

@@ -1,10 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Sound } from '@siglab/datasets';
-import { engineOf, type RunnerOptions } from '../../runner.ts';
-import { inputOf, prepareInputs } from './inputs.ts';
+import { entriesOf, type Sound } from '@siglab/datasets';
+import { engineOf } from '../../engine.ts';
+import type { RunnerOptions } from '../../runner.ts';
+import { inputOf } from './inputs.ts';
 import { shipsParts } from './parts.ts';
+import { prepareInputs } from './prepare-inputs.ts';
 import { logProbabilities, meanLogits } from './probabilities.ts';
-import { Recogniser, rowsOf, type shipsModelFormat } from './recogniser.ts';
+import { Recogniser, type shipsModelFormat } from './recogniser.ts';
 
 export type ClassifyingOptions = Pick<RunnerOptions, 'backend' | 'threads' | 'monitor' | 'signal'>;
 
@@ -31,7 +33,7 @@ export async function classifySounds(
   try {
     const probabilities = [];
     for (const sound of sounds) {
-      const segments = rowsOf(await inputOf(sound, config)).map((input) => ({ input }));
+      const segments = entriesOf(await inputOf(sound, config)).map((input) => ({ input }));
       const logits = meanLogits(await recogniser.recognise(weights, segments));
       probabilities.push(logProbabilities(logits, config.temperature).map(Math.exp));
     }

@@ -9,7 +9,8 @@ export interface Answer {
   recording: number;
 }
 
-export const likeliest = (scores: readonly number[]) => scores.indexOf(Math.max(...scores));
+/** The place of the highest score. */
+export const bestOf = (scores: readonly number[]) => scores.indexOf(Math.max(...scores));
 
 export function meanLogits(segments: { logits: number[] }[]): number[] {
   return segments[0].logits.map(
@@ -27,7 +28,7 @@ export function byRecording(segments: Answer[]): Answer[] {
 export function scoresOf(answers: Answer[]) {
   const confusion = confusionMatrix(
     answers.map(({ label }) => label),
-    answers.map(({ logits }) => likeliest(logits)),
+    answers.map(({ logits }) => bestOf(logits)),
     answers[0].logits.length,
   );
   return { confusion, ...classScores(confusion) };
@@ -57,5 +58,5 @@ const temperatures = Array.from({ length: 241 }, (_, at) => 10 ** (at / 60 - 1.5
  */
 export function fitTemperature(heldOut: Answer[]): number {
   const doubt = 2 / (heldOut.length + 2);
-  return temperatures[likeliest(temperatures.map((one) => -logLoss(heldOut, one, doubt)))];
+  return temperatures[bestOf(temperatures.map((one) => -logLoss(heldOut, one, doubt)))];
 }

@@ -1,4 +1,5 @@
 import { type NdArray, zeros } from '@siglab/core';
+import { entriesOf } from '@siglab/datasets';
 import type { CompileOptions, OnHost, Scope, tf, Weights } from '@siglab/nn';
 import { z } from 'zod';
 import { modelFormat, Predictor } from '../../training/index.ts';
@@ -53,7 +54,7 @@ export class Recogniser {
       const taken = segments.slice(first, first + batch);
       taken.forEach(({ input: { values } }, at) => chunk.values.set(values, at * values.length));
       const outputs = await this.predictor.predict(weights, chunk);
-      const [logits, embeddings, spectralWeights] = outputs.map(rowsOf);
+      const [logits, embeddings, spectralWeights] = outputs.map(entriesOf);
       for (const [at, segment] of taken.entries()) {
         results.push({
           ...segment,
@@ -69,13 +70,4 @@ export class Recogniser {
   dispose(): void {
     this.predictor.dispose();
   }
-}
-
-/** The parts of an array along its first axis. */
-export function rowsOf({ shape: [count, ...shape], values }: NdArray<Float32Array>) {
-  const size = values.length / count;
-  return Array.from({ length: count }, (_, at) => ({
-    shape,
-    values: values.subarray(at * size, (at + 1) * size),
-  }));
 }

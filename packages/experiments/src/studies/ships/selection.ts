@@ -3,7 +3,7 @@ import { groupsOf, type Random } from '@siglab/core';
 import { type Fold, splitIntoFolds } from '@siglab/datasets';
 import type { LossSettings } from './config.ts';
 import type { Example } from './lesson.ts';
-import { type Answer, likeliest, scoresOf } from './probabilities.ts';
+import { type Answer, bestOf, scoresOf } from './probabilities.ts';
 
 type Member = Pick<Example, 'label' | 'group'>;
 
@@ -58,6 +58,6 @@ export async function crossValidate(
     heldOut.push(answers.flat());
   }
   const scores = heldOut.map((answers) => scoresOf(answers).macroF1);
-  const best = likeliest(scores);
+  const best = bestOf(scores);
   return { loss: candidates[best], heldOut: heldOut[best], scores };
 }

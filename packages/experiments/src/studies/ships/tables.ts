@@ -1,5 +1,6 @@
-import type { Claim, Figure, Table } from '../../study.ts';
+import type { Claim, Table } from '../../study.ts';
 import type { ShipsConfig } from './config.ts';
+import { confusions, deepFeatures, innerScores, segmentFigures } from './figures.ts';
 import {
   attentive,
   features,
@@ -30,18 +31,6 @@ function ourClaim(better: string, than: string, statement: string): Claim {
   return { statement, better, than, on: 'macroF1', ours: true };
 }
 
-const panels = (array: string, rows: string[]) => rows.map((row) => ({ label: row, row, array }));
-
-function confusions(title: string, rows: string[]): Figure[] {
-  return ['segments', 'recordings'].map((unit) => ({
-    kind: 'confusion',
-    title: `${title} of ${unit}, over all folds`,
-    panels: panels(`confusion-${unit}`, rows),
-  }));
-}
-
-const spectra = { kind: 'heat', x: 'modulation frequency (Hz)', transposed: true } as const;
-
 const recognition: ShipsTable = {
   ...common,
   title: 'Ship recognition: the traditional CNN against the full model (Fig. 9)',
@@ -52,23 +41,7 @@ const recognition: ShipsTable = {
     'full-model-helps': claim('paper', 'Trad-CNN', 'The full model beats a CNN on classic DEMON.'),
     'improved-helps': ourClaim('improved', 'paper', "Our method beats the paper's."),
   },
-  figures: [
-    {
-      ...spectra,
-      title: "A segment's envelope spectra, above its 3/2-D spectra (Fig. 2)",
-      y: 'channel',
-      colour: 'log(1 + power / median)',
-      panels: panels('input', ['paper']),
-    },
-    {
-      ...spectra,
-      title: "R-CISAM's weights for that segment (Fig. 10)",
-      y: 'channel',
-      colour: 'weight',
-      panels: panels('attention', ['paper']),
-    },
-    ...confusions('Confusion', Object.keys(methods)),
-  ],
+  figures: [...segmentFigures, ...confusions('Confusion', Object.keys(methods))],
 };
 
 const recall = (unit: string, family: string): ShipsTable => ({
@@ -98,13 +71,7 @@ const inputs: ShipsTable = {
     'three-halves-helps': claim('VMD-Fusion-CNN', 'VMD-CNN', 'Fusing in the 3/2-D spectrum helps.'),
   },
   figures: [
-    {
-      kind: 'scatter',
-      title: 'The deep features of test segments (Fig. 7)',
-      x: 't-SNE 1',
-      y: 't-SNE 2',
-      panels: panels('embedding', Object.keys(inputRows)),
-    },
+    deepFeatures(Object.keys(inputRows)),
     ...confusions('Confusion (Fig. 8)', Object.keys(inputRows)),
   ],
 };
@@ -199,15 +166,7 @@ const tuning: ShipsTable = {
   claims: {
     'tuning-helps': claim('paper', 'β = 0.999, q = 0.5', 'Tuning β and q beats fixing them.'),
   },
-  figures: [
-    {
-      kind: 'lines',
-      title: 'Cross-validation within the first training fold',
-      x: 'q',
-      y: 'macro-F1 on held-out vessels',
-      panels: panels('tuning', ['paper']),
-    },
-  ],
+  figures: [innerScores],
 };
 
 const splits: ShipsTable = {

@@ -1,16 +1,15 @@
-import { BadInputError } from '@siglab/core';
-import { emptyBandOf } from '@siglab/datasets';
+import { emptyBandOf, entriesOf } from '@siglab/datasets';
 import type { TrialContext } from '../../study.ts';
-import { train } from '../../training/index.ts';
-import type { LossSettings, ShipsConfig } from './config.ts';
+import type { ShipsConfig } from './config.ts';
 import type { ShipData } from './data.ts';
-import { inputOf, prepareInputs } from './inputs.ts';
-import { type Example, shipLesson } from './lesson.ts';
-import { type ShipsParts, shipsParts } from './parts.ts';
-import { matrixOf, savePictures } from './pictures.ts';
-import { type Answer, byRecording, fitTemperature, logLoss, scoresOf } from './probabilities.ts';
-import { Recogniser, rowsOf, shipsModelFormat } from './recogniser.ts';
-import { candidatesOf, crossValidate, innerFolds } from './selection.ts';
+import { matrixOf, savePictures } from './figures.ts';
+import { inputOf } from './inputs.ts';
+import { learn } from './learning.ts';
+import type { Example } from './lesson.ts';
+import { shipsParts } from './parts.ts';
+import { prepareInputs } from './prepare-inputs.ts';
+import { type Answer, byRecording, logLoss, scoresOf } from './probabilities.ts';
+import { Recogniser, shipsModelFormat } from './recogniser.ts';
 
 export async function shipsTrial(
   config: ShipsConfig,
@@ -48,60 +47,13 @@ export async function shipsTrial(
 async function examplesOf(data: ShipData, config: ShipsConfig, context: TrialContext) {
   await prepareInputs(data.recordings, config, { ...context, ...context.engine });
   const inputs: Example['input'][][] = [];
-  for (const recording of data.recordings) inputs.push(rowsOf(await inputOf(recording, config)));
+  for (const recording of data.recordings) inputs.push(entriesOf(await inputOf(recording, config)));
   return (places: number[]): Example[] =>
     places.flatMap((at) => {
       const { recording, index, label, group } = data.segments[at];
       const input = inputs[recording].at(index);
       return input ? { input, label: data.classes.indexOf(label), recording, group } : [];
     });
-}
-
-/** Chooses the loss and the temperature on folds of the examples, and then learns from them all. */
-async function learn(
-  examples: Example[],
-  { parts, recogniser, classes }: { parts: ShipsParts; recogniser: Recogniser; classes: number },
-  config: ShipsConfig,
-  context: TrialContext,
-) {
-  const candidates = candidatesOf(config.loss);
-  const needsFolds = config.calibrate || candidates.length > 1;
-  const folds = needsFolds
-    ? innerFolds(examples, config.innerFolds, context.random.stream('inner folds'))
-    : [];
-  if (needsFolds && folds.length === 0) {
-    throw new BadInputError(
-      'No class has two vessels in the training data, so none can be held out to tune or calibrate. Add vessels, or set calibrate=false with a loss that is not tuned.',
-    );
-  }
-
-  const trainings = candidates.length * folds.length + 1;
-  let finished = 0;
-  // Candidates share their starting weights and batches, so that only the loss tells them apart.
-  const fit = async (some: Example[], loss: LossSettings, fold?: number) => {
-    const random = context.random.stream('training', fold ?? 'all');
-    const lesson = shipLesson(some, classes, { ...config, loss }, parts, random.stream('batches'));
-    const weights = await train(lesson, config.training, {
-      ...context,
-      random,
-      log: fold === undefined ? context.log : () => {},
-      progress: (task, done, steps) =>
-        context.progress(task, finished * steps + done, trainings * steps),
-    });
-    finished++;
-    return weights;
-  };
-  if (!needsFolds) return { weights: await fit(examples, candidates[0]), loss: candidates[0] };
-
-  const { loss, heldOut, scores } = await crossValidate(candidates, folds, async (loss, fold, at) =>
-    recogniser.recognise(await fit(fold.train, loss, at), fold.test),
-  );
-  if (loss.kind === 'tuned') {
-    const grid = { shape: [loss.betas.length, loss.qs.length], values: Float32Array.from(scores) };
-    context.saveArray('tuning', grid, { x: loss.qs, names: loss.betas.map((one) => `β = ${one}`) });
-  }
-  const temperature = config.calibrate ? fitTemperature(byRecording(heldOut)) : undefined;
-  return { weights: await fit(examples, loss), loss, temperature };
 }
 
 /** What a model must carry to be used on other recordings. */

@@ -1,11 +1,12 @@
-import type { NdArray } from '@siglab/core';
 import {
+  type Field,
   fieldOf,
   fourLayerSurvey,
   fourLayerVp,
   fourLayerVsp,
   type KnownVsp,
   mapped,
+  peakOf,
   randomVsp,
 } from '@siglab/datasets';
 import {
@@ -21,8 +22,6 @@ import { deviceOf } from '@siglab/nn';
 import type { TrialContext } from '../../study.ts';
 import type { VspConfig } from './config.ts';
 import { separateBySlopes } from './network.ts';
-
-type Field = NdArray<Float32Array>;
 
 export async function vspTrial(config: VspConfig, context: TrialContext) {
   const truth =
@@ -111,7 +110,7 @@ function saveSections(sections: Record<string, Field>, gather: VspGather, contex
   const [traces, samples] = gather.traces.shape;
   const stride = Math.ceil(samples / shownSamples);
   const shown = Math.floor(samples / stride);
-  const peak = gather.traces.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const peak = peakOf(gather.traces.values);
   const axes = {
     x: [gather.depthsMetres[0], gather.depthsMetres[traces - 1]],
     y: [0, (shown - 1) * stride * gather.intervalSeconds],

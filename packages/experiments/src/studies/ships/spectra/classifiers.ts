@@ -2,6 +2,7 @@
 import { Random } from '@siglab/core';
 import { splitIntoFolds } from '@siglab/datasets';
 import { classScores, confusionMatrix } from '@siglab/losses';
+import { bestOf } from '../probabilities.ts';
 import { addScaled, type Loss, minimise } from './minimise.ts';
 import { type Examples, fitSvms } from './svm.ts';
 import { logSpectrumOf, recordingViewsOf, shapeViewsOf } from './views.ts';
@@ -13,8 +14,6 @@ type Classifier = (place: number) => number[];
 type Learner = (examples: Examples) => Classifier[];
 
 const innerFolds = 4;
-
-export const bestOf = (scores: number[]) => scores.indexOf(Math.max(...scores));
 
 function tuned(learn: Learner, examples: Examples): Classifier {
   const { places, classOf, classes } = examples;

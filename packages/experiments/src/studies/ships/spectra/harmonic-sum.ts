@@ -1,7 +1,7 @@
 /** The baseline: the rate from 0.7 to 8 Hz whose harmonics stand highest above a running median. */
 import type { LabelledSpectrum } from '@siglab/datasets';
 import { bladeCounts, isNearShaftRate, medianOf } from '@siglab/dsp';
-import { bestOf } from './classifiers.ts';
+import { bestOf } from '../probabilities.ts';
 
 const ratesHz = Array.from({ length: 731 }, (_, i) => 0.7 + i / 100);
 

@@ -1,6 +1,7 @@
 import { demonLooks } from '@siglab/dsp';
 import type { Metric, Table } from '../../../study.ts';
 import type { ShipsConfig } from '../config.ts';
+import { panels } from '../figures.ts';
 import type { SpectraSettings } from './settings.ts';
 
 export const shaftMetrics = {
@@ -54,7 +55,7 @@ const deepship: Table<ShipsConfig> = {
     {
       kind: 'confusion',
       title: 'Confusion of recordings, over all folds',
-      panels: ['RBF SVM', 'improved'].map((row) => ({ label: row, row, array: 'confusion' })),
+      panels: panels('confusion', ['RBF SVM', 'improved']),
     },
   ],
 };
@@ -97,7 +98,7 @@ const shaft: Table<ShipsConfig> = {
       title: 'Shaft rates in the first fold',
       x: 'labelled (Hz)',
       y: 'estimated (Hz)',
-      panels: ['harmonic sum', 'improved'].map((row) => ({ label: row, row, array: 'rates' })),
+      panels: panels('rates', ['harmonic sum', 'improved']),
     },
   ],
 };

@@ -3,7 +3,9 @@ import { estimatePropeller, isNearShaftRate } from '@siglab/dsp';
 import { classScores, confusionMatrix } from '@siglab/losses';
 import type { TrialContext } from '../../../study.ts';
 import type { ShipsConfig } from '../config.ts';
-import { bestOf, classifiers } from './classifiers.ts';
+import { matrixOf } from '../figures.ts';
+import { bestOf } from '../probabilities.ts';
+import { classifiers } from './classifiers.ts';
 import type { SpectraData } from './data.ts';
 import { cluesOfReal, fitPropeller } from './fit-propeller.ts';
 import { harmonicSum } from './harmonic-sum.ts';
@@ -36,8 +38,7 @@ function classTrial({ classifier }: SpectraSettings, context: Context, data: Spe
     scored.map(classify).map(bestOf),
     names.length,
   );
-  const values = Float32Array.from(confusion.flat());
-  context.saveArray('confusion', { shape: [names.length, names.length], values }, { names });
+  context.saveArray('confusion', matrixOf(confusion), { names });
   const { accuracy, macroF1, meanRecall } = classScores(confusion);
   return { accuracy, macroF1, meanRecall };
 }

@@ -1,6 +1,6 @@
-/** The arrays behind the study's figures. */
+/** The study's figures, and the arrays that they are drawn from. */
 import type { NdArray } from '@siglab/core';
-import type { TrialContext } from '../../study.ts';
+import type { Figure, TrialContext } from '../../study.ts';
 import type { ShipsConfig } from './config.ts';
 import type { Example } from './lesson.ts';
 import type { Recognised } from './recogniser.ts';
@@ -50,3 +50,49 @@ function mapOf(tested: Tested[], { random }: TrialContext): NdArray<Float32Array
   );
   return matrixOf(shown.map(({ label }, at) => [map[2 * at], map[2 * at + 1], label]));
 }
+
+export const panels = (array: string, rows: string[]) =>
+  rows.map((row) => ({ label: row, row, array }));
+
+export function confusions(title: string, rows: string[]): Figure[] {
+  return ['segments', 'recordings'].map((unit) => ({
+    kind: 'confusion',
+    title: `${title} of ${unit}, over all folds`,
+    panels: panels(`confusion-${unit}`, rows),
+  }));
+}
+
+const spectra = { kind: 'heat', x: 'modulation frequency (Hz)', transposed: true } as const;
+
+export const segmentFigures: Figure[] = [
+  {
+    ...spectra,
+    title: "A segment's envelope spectra, above its 3/2-D spectra (Fig. 2)",
+    y: 'channel',
+    colour: 'log(1 + power / median)',
+    panels: panels('input', ['paper']),
+  },
+  {
+    ...spectra,
+    title: "R-CISAM's weights for that segment (Fig. 10)",
+    y: 'channel',
+    colour: 'weight',
+    panels: panels('attention', ['paper']),
+  },
+];
+
+export const deepFeatures = (rows: string[]): Figure => ({
+  kind: 'scatter',
+  title: 'The deep features of test segments (Fig. 7)',
+  x: 't-SNE 1',
+  y: 't-SNE 2',
+  panels: panels('embedding', rows),
+});
+
+export const innerScores: Figure = {
+  kind: 'lines',
+  title: 'Cross-validation within the first training fold',
+  x: 'q',
+  y: 'macro-F1 on held-out vessels',
+  panels: panels('tuning', ['paper']),
+};
