@@ -1,13 +1,12 @@
 // A study whose rows share a count to 4, which pauses halfway while SIGLAB_HOME holds "hold".
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { defineStudy, z } from 'siglab';
 
 const inHome = (name) => join(process.env.SIGLAB_HOME, name);
 const profile = { seeds: 2 };
 
-async function count(context, stepMs) {
+async function count(context) {
   const { saved = [0], save } = context.checkpoint();
   for (let step = saved[0]; step < 4; step++) {
     if (step === 2) fs.appendFileSync(inHome('waiters'), '.');
@@ -15,7 +14,6 @@ async function count(context, stepMs) {
     while (step === 2 && fs.existsSync(inHome('hold')))
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     if (fs.existsSync(inHome('diverge'))) throw new Error('It diverged.');
-    await setTimeout(stepMs);
     await context.progress('counting', step + 1, 4);
     context.log(step, { step });
     save(Uint8Array.of(step + 1));
@@ -29,16 +27,15 @@ export default defineStudy({
   config: z.object({
     gain: z.number().default(1),
     perSeed: z.boolean().default(false),
-    stepMs: z.number().default(0),
   }),
   profiles: { quick: profile, standard: profile, paper: profile },
   metrics: { total: { label: 'Total', better: 'higher' } },
   data: () => ({ name: 'generated', digest: 'none' }),
-  async trial({ gain, perSeed, stepMs }, context) {
+  async trial({ gain, perSeed }, context) {
     if (gain === 0) return { total: 0 };
     const [total, drawn] = await context.shared(
       { name: 'count', inputs: { to: 4 }, perSeed },
-      (inner) => count(inner, stepMs),
+      count,
     );
     return { total: gain * total, drawn };
   },

@@ -52,12 +52,3 @@ test('a shared failure fails its trials once, and each seed may have its own res
   expect(first).toEqual(second);
   expect(first[0]).not.toBe(first[1]);
 });
-
-test('a time estimate counts a shared result once, however many seeds use it', async () => {
-  const lab = newLab();
-  const dryRun = '--dry-run --seeds 100 --threads 1 --json --set stepMs=100'.split(' ');
-  const { estimate } = JSON.parse(await lab.succeed('reproduce', study, dryRun));
-  // Counted for each of the 200 trials that use it, it would come to 80 s or more.
-  expect(estimate.seconds).toBeGreaterThan(0.35);
-  expect(estimate.seconds).toBeLessThan(70);
-});

@@ -13,7 +13,7 @@ const cwd = join(process.env.SIGLAB_HOME, 'my work');
 fs.cpSync(import.meta.dirname, cwd, { recursive: true });
 
 async function siglab(line) {
-  const words = [entry, ...line.split(/\s+/), '--json'];
+  const words = [entry, ...line.split(/\s+/), '--threads', '1', '--json'];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, words, { cwd });
   return { ...JSON.parse(stdout), stderr };
 }
@@ -22,7 +22,7 @@ test('attention with GELU and dropout runs compiled, and learns', async () => {
   expect(fs.readFileSync(join(cwd, 'attention.ts'), 'utf8').split('\n').length).toBeLessThan(60);
   const { runId, metrics, model, stderr } = await siglab(`run ./attention.ts --set
     network.channels=16 network.blocks=1 network.units=1 attention.size=4 training.steps=300
-    training.epochs=2 frames.validation=2 frames.test=8`);
+    training.epochs=1 frames.validation=2 frames.test=8`);
   expect(stderr).not.toMatch(/uncompiled/);
   expect(new RunStore().read(runId).outcome.backendsUsed).toEqual(['native']);
   // The mixture itself scores about 0 dB.
@@ -37,12 +37,12 @@ test('attention with GELU and dropout runs compiled, and learns', async () => {
 });
 
 test('the study from scratch supports its claim', async () => {
-  const { claims } = await siglab('reproduce ./denoise.ts --workers 1');
+  const { claims } = await siglab('reproduce ./denoise.ts');
   expect(claims).toMatchObject([{ id: 'reach', verdict: 'supported' }]);
 });
 
 test('a fourth kind of knowledge separates three sources', async () => {
-  const { metrics } = await siglab('run ./three-sources.ts --threads 1');
+  const { metrics } = await siglab('run ./three-sources.ts');
   // A third of the mixture for each source scores 14 dB.
   expect(metrics.psnrDb).toBeGreaterThan(25);
 });

@@ -102,12 +102,19 @@ export interface Study<
   data(config: NoInfer<Config>): Data;
   /** What a table must say of its data, such as the unit of its split. Rows that differ say both. */
   caption?(config: NoInfer<Config>, data: NoInfer<Data>): string;
-  /** Tasks of `progress` whose work is kept for later trials. A time estimate counts each once. */
+  /**
+   * Tasks of `progress` whose work is kept for later trials. A time estimate counts each once, and
+   * tells their kinds apart by what follows a colon, as in "features: log-mel".
+   */
   cachedTasks?: readonly string[];
+  /** Settings that cut a trial's first stages short, so that an estimate can time its training. */
+  standIn?(config: NoInfer<Config>): NoInfer<Settings<Config>>;
   /** For sweeps and folds: the data's examples, which the trial uses as `context.items` says. */
   items?(data: NoInfer<Data>): Item[];
   /** In place of `items`: all data is drawn from `context.random`, so each fold is a new draw. */
   generated?: boolean;
+  /** The exceptions: a config with one fixed data set has nothing to hold out. */
+  hasFixedData?(config: NoInfer<Config>): boolean;
   /** The network, the loss and whatever else a row from `addRows` may replace. */
   parts?(config: NoInfer<Config>): Parts;
   /** Must return every metric, unless a table chooses its own. */

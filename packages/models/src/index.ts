@@ -9,7 +9,7 @@ export {
   shipClassifierSchema,
   type ShipClassifierSettings,
 } from './ship-classifier.ts';
-export { uNet, type UNetSettings } from './u-net.ts';
+export { uNet, type UNetSettings, uNetWidth } from './u-net.ts';
 export { convTasNet, convTasNetSchema } from './conv-tasnet.ts';
 export { dprnn, dprnnSchema } from './dprnn.ts';
 export { gruSeparator, gruSeparatorSchema } from './gru-separator.ts';

@@ -38,6 +38,11 @@ export function uNet(
   );
 }
 
+/** The numbers in one map of every level, for each pixel of the image. */
+export function uNetWidth(channels: readonly number[]): number {
+  return channels.reduce((sum, width, level) => sum + width / 4 ** level, 0);
+}
+
 /** Skips are added, which costs half the multiplications of joining them side by side. */
 function decoder(
   scope: Scope,

@@ -1,6 +1,6 @@
 /** CSV files that a user keeps: a list of recordings, and a list that says which vessel each is. */
 import { basename, dirname, resolve } from 'node:path';
-import { groupsOf } from '@siglab/core';
+import { distinct, groupsOf } from '@siglab/core';
 import { readCsv } from '@siglab/formats';
 import { type Entry, type Listing, listingOf, stemOf } from './listing.ts';
 import { idOf } from './shipsear.ts';
@@ -25,7 +25,7 @@ export function listManifest(manifest: string): Listing {
 export function withVessels({ entries, problems }: Listing, overrides: string): Listing {
   const namesOf = ({ path }: Entry) => [resolve(path), basename(path), stemOf(path), idOf(path)];
   const pairs = entries.flatMap((entry) =>
-    [...new Set(namesOf(entry).map(String))].map((name) => ({ name, entry })),
+    distinct(namesOf(entry).map(String)).map((name) => ({ name, entry })),
   );
   const named = new Map(groupsOf(pairs, ({ name }) => name).map((all) => [all[0].name, all]));
   const rows = readCsv(overrides, { required: ['file', 'vessel'] });

@@ -1,4 +1,4 @@
-import { BadInputError, digestOf, MissingDataError, sha256 } from '@siglab/core';
+import { BadInputError, digestOf, distinct, MissingDataError, sha256 } from '@siglab/core';
 import { defaultBackend } from '@siglab/nn';
 import { type Campaign, currentCode, type OmittedTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
@@ -83,7 +83,7 @@ function chooseTables(kind: Kind, studies: readonly Study[], spec: Spec & { prof
   const all = studies.flatMap((study) =>
     Object.keys(study.tables).map((table) => ({ study, table })),
   );
-  const ids = [...new Set(all.map(({ table }) => table))];
+  const ids = distinct(all.map(({ table }) => table));
   const named = [wanted ?? [], also].flat().map((id) => choose('table', id, ids));
   const chosen = all.filter(
     ({ study, table }) =>

@@ -1,11 +1,14 @@
-import { digestOf, groupsOf } from '@siglab/core';
+import { digestOf, distinct, groupsOf } from '@siglab/core';
+import { clamp } from '@siglab/datasets';
 import { summarise } from '@siglab/statistics';
-import { identityOf, isGroup, type Run, RunStore } from '@siglab/tracking';
+import { identityOf, type Run, RunStore } from '@siglab/tracking';
 import { engineOf } from '../engine.ts';
 import type { ExecutorOptions } from '../executors/executor.ts';
 import { specOf } from '../runner.ts';
-import { probe } from './probe.ts';
+import { type FlatSettings, mergeSettings, valueAt } from '../settings.ts';
+import { probe, type Probed } from './probe.ts';
 import type { SlotRequest } from './rounds.ts';
+import { choicesIn, stepsOf, storedTimings, type Timing, unlikeness, workOf } from './timings.ts';
 
 export interface Estimate {
   /** On the clock, without any wait in a cluster's queue. */
@@ -15,125 +18,130 @@ export interface Estimate {
   basis: ('stored runs' | 'a short probe')[];
 }
 
-type Config = Record<string, unknown>;
-
-/** Of one trial, with the threads that it would get. */
-interface Timing {
-  seconds: number;
-  steps: number;
+/** The trials whose steps all cost the same. */
+interface Work {
+  requests: SlotRequest[];
+  settings: FlatSettings;
+  timing?: Timing;
+  /** The most alike of the works that have a timing, and how unlike they are. */
+  nearest: Timing[];
+  distance: number;
 }
 
-const mostRunsRead = 2000;
-/** Past the most, a row is taken to cost what the probed ones do. */
-const [probesWanted, mostProbes] = [4, 12];
+/** For each study. Past the most, only a choice that has not been timed gets a probe. */
+const [leastProbes, mostProbes] = [4, 12];
+/** Enough to compare the others with. */
+const mostStoredCompared = 20;
 
-/** Each row takes its time from stored runs of the same configs, or else from probes of a few. */
+/** A config takes its time from a stored run, from a probe, or else from the most alike that has one. */
 export async function estimateTime(
   requests: SlotRequest[],
   mostWorkers: number,
   options: ExecutorOptions,
 ): Promise<Estimate> {
-  const workers = Math.max(1, Math.min(mostWorkers, requests.length));
-  const { signal } = options;
+  const workers = clamp(requests.length, 1, mostWorkers);
   const { backend, threads: cores } = engineOf(options);
   const threads =
     options.executor === 'slurm' ? (options.cpus ?? 1) : Math.max(1, Math.floor(cores / workers));
   const storedTiming = storedTimings(options.store ?? new RunStore(), backend, threads);
   // Tables may have rows in common, which run once.
-  const trials = groupsOf(requests, (request) => identityOf(specOf(request, backend)));
-  const rows = byRow(trials.map(([first]) => first));
+  const trials = groupsOf(requests, (request) => identityOf(specOf(request, backend))).map(
+    ([first]) => first,
+  );
 
   const estimate: Estimate = { seconds: 0, isLowerBound: false, basis: [] };
-  const probed: Timing[] = [];
-  const cached = new Map<string, number>();
-  const shareOf = sharesOfCost();
-  for (const row of rows) {
-    const known = row.flatMap((request) => storedTiming(request) ?? []);
-    const basis = known.length > 0 ? 'stored runs' : 'a short probe';
-    if (!estimate.basis.includes(basis)) estimate.basis.push(basis);
-    const wantsProbe = known.length === 0 && probed.length < mostProbes;
-    for (const request of wantsProbe ? sample(row, probesWanted / rows.length) : []) {
-      // Only a seed other than 0 shows whether a shared result is the same for all seeds.
-      const { seconds, cachedSeconds, isLowerBound, shared } = await probe(
-        { ...request, seed: 1 },
-        { backend, threads, signal },
-      );
-      const timing = {
-        seconds: shared ? seconds * shareOf(shared, row) : seconds,
-        steps: stepsOf(request.plan.config),
-      };
-      const { name } = request.plan.study;
-      cached.set(name, Math.max(cachedSeconds, cached.get(name) ?? 0));
-      known.push(timing);
-      probed.push(timing);
-      estimate.isLowerBound ||= isLowerBound;
-    }
-    const typical = summarise((known.length > 0 ? known : probed).map(paceOf)).mean;
-    for (const request of row) {
-      const own = storedTiming(request);
-      estimate.seconds += ((own ? paceOf(own) : typical) * stepsOf(request.plan.config)) / workers;
-    }
+  if (trials.some(({ plan }) => storedTiming(plan))) estimate.basis.push('stored runs');
+  for (const ofStudy of groupsOf(trials, ({ plan }) => plan.study.name)) {
+    const works = worksOf(ofStudy, storedTiming);
+    // Only a seed other than 0 shows whether a shared result is the same for all seeds.
+    const probes = await probeSome(works, (request) =>
+      probe({ ...request, seed: 1 }, { backend, threads, signal: options.signal }),
+    );
+    estimate.seconds += (trialSeconds(works, storedTiming) + cachedSeconds(probes)) / workers;
+    estimate.isLowerBound ||= probes.some(({ isLowerBound }) => isLowerBound);
+    if (probes.length > 0) estimate.basis = distinct([...estimate.basis, 'a short probe'] as const);
   }
-  for (const seconds of cached.values()) estimate.seconds += seconds / workers;
   return estimate;
 }
 
-/** What each trial of a row pays of a shared result. An earlier row may have paid for it all. */
-function sharesOfCost() {
-  const payers = new Map<string, SlotRequest[]>();
-  return (shared: Run, row: SlotRequest[]): number => {
-    const payer = payers.get(identityOf(shared)) ?? row;
-    payers.set(identityOf(shared), payer);
-    const copies = new Set(row.map(({ seed, split }) => digestOf([shared.seed && seed, split])));
-    return payer === row ? copies.size / row.length : 0;
-  };
+type StoredTiming = ReturnType<typeof storedTimings>;
+
+function worksOf(trials: SlotRequest[], storedTiming: StoredTiming): Work[] {
+  return groupsOf(trials, ({ plan }) => workOf('', plan.config)).map((requests) => ({
+    requests,
+    settings: mergeSettings(requests[0].plan.study, requests[0].plan.config),
+    timing: requests.map(({ plan }) => storedTiming(plan)).find(Boolean),
+    nearest: [],
+    distance: Infinity,
+  }));
 }
 
-function paceOf({ seconds, steps }: Timing): number {
-  return seconds / steps;
-}
+/** Each probe goes to the work that is least like any that has been timed. */
+async function probeSome(works: Work[], run: (request: SlotRequest) => Promise<Probed>) {
+  const stored = works.filter(({ timing }) => timing);
+  for (const work of stored.slice(0, mostStoredCompared)) compareWith(work, works);
+  const timedChoices = new Set(stored.flatMap(({ settings }) => choicesIn(settings)));
+  const isNew = ({ settings }: Work) => choicesIn(settings).some((it) => !timedChoices.has(it));
+  const untimedRows = rowsIn(works) - rowsIn(stored);
+  const wanted = untimedRows && clamp(untimedRows, leastProbes, mostProbes);
 
-/** A row or series of one name is taken to cost the same in all of its study's tables. */
-function byRow(requests: SlotRequest[]): SlotRequest[][] {
-  return groupsOf(requests, ({ plan, series, row }) =>
-    JSON.stringify([plan.study.name, series ?? row]),
-  );
-}
-
-/** Finds a run of the same config, of any seed, fold or code, on a budget within a factor of ten. */
-function storedTimings(store: RunStore, backend: string, threads: number) {
-  const timings = new Map<string, Timing[]>();
-  let read = 0;
-  for (const run of store.runs()) {
-    if (++read > mostRunsRead) break;
-    if (run.outcome?.status !== 'finished' || run.backend !== backend || run.resumedFrom) continue;
-    const key = workOf(run.study, run.config);
-    const timing = {
-      seconds: (run.outcome.seconds * run.threads) / threads,
-      steps: stepsOf(run.config),
-    };
-    timings.set(key, [...(timings.get(key) ?? []), timing]);
+  const probes: Probed[] = [];
+  for (;;) {
+    const open = works.filter(({ timing }) => !timing).sort((a, b) => b.distance - a.distance);
+    const work = open.find(isNew) ?? (probes.length < wanted ? open.at(0) : undefined);
+    if (!work) return probes;
+    const probed = await run(work.requests[0]);
+    probes.push(probed);
+    work.timing = { ...probed, steps: stepsOf(work.requests[0].plan.config) };
+    compareWith(work, works);
+    for (const choice of choicesIn(work.settings)) timedChoices.add(choice);
   }
-  return ({ plan: { study, config } }: SlotRequest): Timing | undefined => {
-    const distance = ({ steps }: Timing) => Math.abs(Math.log10(steps / stepsOf(config)));
-    const near = timings.get(workOf(study.name, config))?.filter((timing) => distance(timing) <= 1);
-    return near?.sort((a, b) => distance(a) - distance(b))[0];
-  };
 }
 
-/** Up to `count` different configs, evenly spaced, and at least one. */
-function sample(row: SlotRequest[], count: number): SlotRequest[] {
-  const byWork = new Map(row.map((request) => [workOf('', request.plan.config), request]));
-  const gap = Math.ceil(byWork.size / Math.max(1, Math.floor(count)));
-  return [...byWork.values()].filter((_, at) => at % gap === 0);
+function rowsIn(works: Work[]): number {
+  return new Set(works.flatMap(({ requests }) => requests.map((it) => it.series ?? it.row))).size;
 }
 
-/** A config, less what does not change the cost of a step. */
-function workOf(study: string, config: Config): string {
-  const training = isGroup(config.training) && { ...config.training, steps: 0, learningRate: 0 };
-  return digestOf([study, { ...config, training }]);
+function compareWith({ settings, timing }: Work, works: Work[]): void {
+  for (const work of works) {
+    const distance = unlikeness(work.settings, settings);
+    if (distance < work.distance) [work.distance, work.nearest] = [distance, []];
+    if (distance === work.distance && timing) work.nearest.push(timing);
+  }
 }
 
-function stepsOf({ training }: Config): number {
-  return isGroup(training) && typeof training.steps === 'number' ? training.steps : 1;
+/** A shared result is paid for by the first trial that needs it. */
+function trialSeconds(works: Work[], storedTiming: StoredTiming): number {
+  const paid = new Set<string>();
+  let total = 0;
+  for (const { requests, settings, timing, nearest } of works) {
+    for (const request of requests) {
+      const own = storedTiming(request.plan) ?? timing;
+      const timings = own ? [own] : nearest;
+      const [{ shared, steps: timedSteps }] = timings;
+      const result = shared && resultOf(request, settings, shared.run);
+      const owed = result && !paid.has(result) ? shared.seconds / timedSteps : 0;
+      if (result) paid.add(result);
+      const pace = summarise(timings.map(({ seconds, steps }) => seconds / steps)).mean;
+      total += (owed + pace) * stepsOf(request.plan.config);
+    }
+  }
+  return total;
+}
+
+/** Which copy of a shared result a trial needs, to judge by the settings among its inputs. */
+function resultOf({ seed, split }: SlotRequest, settings: FlatSettings, shared: Run): string {
+  const inputs = Object.entries(settings).filter(
+    ([key]) => valueAt(shared.config, key.split('.')) !== undefined,
+  );
+  return digestOf([shared.study, inputs, shared.seed && seed, split]);
+}
+
+/** Each task once. A later probe may have found a part of it done. */
+function cachedSeconds(probes: Probed[]): number {
+  const tasks = groupsOf(
+    probes.flatMap(({ cached }) => [...cached]),
+    ([task]) => task,
+  );
+  return tasks.reduce((sum, all) => sum + Math.max(...all.map(([, seconds]) => seconds)), 0);
 }

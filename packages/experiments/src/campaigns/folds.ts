@@ -1,4 +1,4 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct } from '@siglab/core';
 import type { Fold, Split } from '@siglab/tracking';
 import { declaredIn, divide, firstFifth } from '../hold-out.ts';
 import type { Plan } from '../plan.ts';
@@ -19,18 +19,12 @@ const foldOptions = ['stratified', 'grouped', 'allowRareClasses'];
 export function designFolds({ kind, study, spec }: Brief, plans: Plan[]): FoldsDesign {
   const outerCount = kind === 'sweep' ? undefined : (spec.folds ?? (kind === 'cv' ? 5 : undefined));
   const innerCount = kind === 'sweep' ? spec.folds : (spec.innerFolds ?? (outerCount && 3));
-  if ((outerCount || spec.over) && !study.generated && !study.items) {
-    throw new BadInputError(
-      `${study.name} does not say how to hold data out, so it cannot be swept or cross-validated. ` +
-        'Give the study `items(data)` or, if it draws all its data from `context.random`, ' +
-        '`generated: true`. docs/experiments.md shows both.',
-    );
-  }
+  if (outerCount || spec.over) plans.forEach(refuseIndivisible);
   const idle = foldOptions.find((option) => option in spec);
   if (idle && !outerCount && !spec.over) {
     throw new BadInputError(`"${idle}" is a rule for folds. Add --folds, or leave it out.`);
   }
-  const itemLists = [...new Set(plans.map(({ data }) => data))].map(
+  const itemLists = distinct(plans.map(({ data }) => data)).map(
     (data) => study.items?.(data) ?? [],
   );
   const declared = declaredIn(itemLists.flat());
@@ -54,12 +48,27 @@ export function designFolds({ kind, study, spec }: Brief, plans: Plan[]): FoldsD
     splits.flatMap((split) => divide(items, split, spec.allowRareClasses ?? false).untested),
   );
   const notes = [
-    ...[...new Set(untested)].map((label) => `Class "${label}" is too rare to be in every fold.`),
+    ...distinct(untested).map((label) => `Class "${label}" is too rare to be in every fold.`),
     ...(declared.grouped && !rules.grouped
       ? ['Groups are ignored, which flatters the scores.']
       : []),
   ];
   return { tests, validations, notes };
+}
+
+function refuseIndivisible({ study, config, data }: Plan): void {
+  if (study.hasFixedData?.(config)) {
+    throw new BadInputError(
+      `${study.name} cannot be swept or cross-validated on ${data.name}: every fold would be the ` +
+        'test data itself. Use another table, or compare settings with `siglab ablate`.',
+    );
+  }
+  if (study.generated || study.items) return;
+  throw new BadInputError(
+    `${study.name} does not say how to hold data out, so it cannot be swept or cross-validated. ` +
+      'Give the study `items(data)` or, if it draws all its data from `context.random`, ' +
+      '`generated: true`. docs/experiments.md shows both.',
+  );
 }
 
 function foldsOf(count: number): Fold[] {

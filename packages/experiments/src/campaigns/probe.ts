@@ -1,85 +1,75 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Run, RunStore } from '@siglab/tracking';
+import { RunStore } from '@siglab/tracking';
 import { withExecutor } from '../executors/executor.ts';
+import { planOf } from '../plan.ts';
 import type { RunnerOptions, TrialRequest } from '../runner.ts';
+import { Paces } from './paces.ts';
+import type { Timing } from './timings.ts';
 
-export interface Probed {
-  seconds: number;
-  /** Besides those, on work that later trials find done. */
-  cachedSeconds: number;
+export interface Probed extends Omit<Timing, 'steps'> {
+  /** Besides those, the seconds of each task whose work later trials find done. */
+  cached: Map<string, number>;
+  /** The trial has stages that were not seen. */
   isLowerBound: boolean;
-  /** The run of a result that trials share, if the time went on that. */
-  shared?: Run;
 }
 
 const [watchSeconds, mostSeconds] = [0.7, 20];
 
-/** Starts a trial in a store that is thrown away, and stops it once its pace is clear. */
+/** Times a trial from its start. What follows a long first stage is timed on the study's stand-in. */
 export async function probe(request: TrialRequest, options: RunnerOptions): Promise<Probed> {
+  const { study, config } = request.plan;
+  const start = await watch(request, options);
+  if (!start.isLowerBound || !study.standIn) return start;
+  const plan = planOf(study, config, study.standIn(config));
+  const { seconds, isLowerBound } = await watch({ ...request, plan, split: undefined }, options);
+  return { ...start, seconds: start.seconds + seconds, isLowerBound };
+}
+
+/** Starts a trial in a store that is thrown away, and stops it once its pace is clear. */
+async function watch(request: TrialRequest, options: RunnerOptions): Promise<Probed> {
   const store = new RunStore(mkdtempSync(join(tmpdir(), 'siglab-probe-')));
   const enough = new AbortController();
   const stops = [enough.signal, AbortSignal.timeout(mostSeconds * 1000), options.signal];
   const signal = AbortSignal.any(stops.filter((one) => !!one));
-  const [paces, cached] = [new Paces(), new Paces()];
-  let lastTask = '';
-  const progress = (task: string, done: number, total: number) => {
-    lastTask = task;
-    const own = request.plan.study.cachedTasks?.includes(task) ? cached : paces;
-    if (own.note(task, done, total) < watchSeconds) return;
-    if (task === 'training' || (own.seconds ?? 0) > mostSeconds) enough.abort();
+  const sharedRun = () => [...store.runs()].find(({ sharedIn }) => sharedIn);
+
+  const [own, cached, shared] = [new Paces(), new Paces(), new Paces()];
+  const pacesOf = (task: string) => {
+    if (request.plan.study.cachedTasks?.includes(task.split(':')[0])) return cached;
+    const run = sharedRun();
+    return run && !run.outcome ? shared : own;
   };
-  const probed = (watchedSeconds: number, isWhole: boolean): Probed => {
-    const shared = [...store.runs()].find(({ sharedIn }) => sharedIn);
+  let last = { task: '', paces: own };
+  const progress = (task: string, done: number, total: number) => {
+    if (task !== last.task) last = { task, paces: pacesOf(task) };
+    if (last.paces.note(task, done, total) < watchSeconds) return;
+    if (task === 'training' || last.paces.seconds > mostSeconds) enough.abort();
+  };
+  const probed = (seconds: number, isWhole: boolean): Probed => {
+    const run = sharedRun();
     return {
-      seconds: paces.seconds ?? (cached.seconds ? 0 : watchedSeconds),
-      cachedSeconds: cached.seconds ?? 0,
-      isLowerBound: !isWhole || shared !== undefined,
-      shared,
+      seconds: own.seconds || seconds,
+      shared: run && { run, seconds: shared.seconds || (run.outcome?.seconds ?? 0) },
+      cached: cached.byTask(),
+      isLowerBound: !isWhole,
     };
   };
+
   const monitor = { started: () => ({ progress, ended() {} }), notify() {} };
   try {
     const [{ outcome }] = await withExecutor({ ...options, store, monitor, signal }, (executor) =>
       executor.run([request]),
     );
-    return probed(outcome?.seconds ?? 0, outcome?.status === 'finished');
+    const others = cached.seconds + (sharedRun()?.outcome?.seconds ?? 0);
+    return probed(Math.max(0, (outcome?.seconds ?? 0) - others), outcome?.status === 'finished');
   } catch (error) {
     if (!signal.aborted || options.signal?.aborted) throw error;
     // Training is taken for a trial's last long task.
-    return probed(mostSeconds, enough.signal.aborted && lastTask === 'training');
+    const isWhole = last.task === 'training' && last.paces === own;
+    return probed(last.paces === own ? mostSeconds : 0, isWhole);
   } finally {
     rmSync(store.home, { recursive: true, force: true, maxRetries: 3 });
-  }
-}
-
-/** How fast each task of a trial goes. */
-class Paces {
-  private readonly tasks = new Map<
-    string,
-    { total: number; reports: [done: number, at: number][] }
-  >();
-
-  /** Gives for how many seconds the task has been watched. */
-  note(task: string, done: number, total: number): number {
-    const { reports = [] } = this.tasks.get(task) ?? {};
-    const now = performance.now() / 1000;
-    reports.push([done, now]);
-    this.tasks.set(task, { total, reports });
-    return now - reports[0][1];
-  }
-
-  /** Of all the tasks in full. The median pace leaves out compiling, which only one trial pays for. */
-  get seconds(): number | undefined {
-    const wholes = [...this.tasks.values()].flatMap(({ total, reports }) => {
-      const paces = reports
-        .slice(1)
-        .map(([done, at], before) => (at - reports[before][1]) / (done - reports[before][0]))
-        .filter((pace) => pace > 0 && pace < Infinity)
-        .sort((a, b) => a - b);
-      return paces.length > 0 ? total * paces[Math.floor((paces.length - 1) / 2)] : [];
-    });
-    return wholes.length > 0 ? wholes.reduce((sum, seconds) => sum + seconds) : undefined;
   }
 }

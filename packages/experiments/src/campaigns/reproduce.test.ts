@@ -5,6 +5,7 @@ import { RunStore } from '@siglab/tracking';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { runTrial } from '../run-study.ts';
+import { vsp } from '../studies/vsp/index.ts';
 import { planCampaign, runCampaign } from './index.ts';
 
 const digit = z.int().max(9).default(0);
@@ -120,4 +121,13 @@ test('an abort marks the run at once, keeps its history and stops the rest', asy
   const runs = [...store.runs()];
   expect(runs).toMatchObject([{ outcome: { status: 'interrupted', backendsUsed: ['eager'] } }]);
   expect(store.history(runs[0].id)).toHaveLength(3);
+});
+
+test.each([
+  ['sweep', { over: { 'fk.fan': [1, 2] } }],
+  ['cv', {}],
+])('%s refuses the one fixed VSP, where it would validate on the test data', async (kind, spec) => {
+  const plan = (table) => planCampaign(kind, [vsp], { ...spec, table, rows: 'f-k' });
+  await expect(plan('four-layers')).rejects.toThrow(/every fold would be the test data/);
+  expect((await plan('clean')).tables).toHaveLength(1);
 });

@@ -1,4 +1,4 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct } from '@siglab/core';
 import { formatSettings, type StoredRow } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { rowSettings, tableSettings } from '../plan.ts';
@@ -41,7 +41,7 @@ export function designRows(brief: Brief): RowsDesign {
   const isDerived = Boolean(spec.variants ?? spec.leaveOut ?? spec.factors);
   const takesAll = kind === 'cv' ? spec.table !== undefined : kind !== 'sweep' && !isDerived;
   const names = spec.rows?.length ? spec.rows : takesAll ? rowsIn(table, profile) : [];
-  const own = [...new Set(names)].map((name) => ownRow(brief, id, name));
+  const own = distinct(names).map((name) => ownRow(brief, id, name));
   if (own.length > 0 && !isDerived) return { ...table, id, rows: own };
 
   if (own.length > 1) {

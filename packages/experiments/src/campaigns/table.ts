@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct } from '@siglab/core';
 import type { Figure, Slot, Split, StoredTable } from '@siglab/tracking';
 import { choose } from '../choices.ts';
 import { type Plan, planTrial } from '../plan.ts';
@@ -52,7 +52,10 @@ export async function planTable(asked: Brief): Promise<TablePlan> {
     ...namesOf(study),
     id: design.id,
     title: design.title,
-    caption: [...new Set([design.caption, ...captions])].filter(Boolean).join(' ') || undefined,
+    caption:
+      distinct([design.caption, ...captions])
+        .filter(Boolean)
+        .join(' ') || undefined,
     publishedIn: design.publishedIn,
     deterministic,
     notes,

@@ -1,4 +1,3 @@
-import { totalmem } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { gpuIsFull } from '@siglab/nn';
 import { Leases, type RunStore } from '@siglab/tracking';
@@ -6,6 +5,7 @@ import { wholeNumber } from '../choices.ts';
 import { engineOf, mostThreads } from '../engine.ts';
 import { Runner, type RunnerOptions } from '../runner.ts';
 import { Deferral, millisecondsBetweenLooks } from '../shared-results.ts';
+import { machineBytes } from '../training/index.ts';
 import { Seating, trialsOnEachGpu, visibleGpus } from './gpus.ts';
 import { Queue } from './queue.ts';
 import { type Job, jobOf, type Task, type Venue } from './task.ts';
@@ -33,9 +33,8 @@ export class Pool implements Venue {
     const { backend, threads } = engineOf(options);
     this.cores = threads;
     this.gpus = backend === 'cuda' ? visibleGpus() : [];
-    const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
     const onGpus = backend === 'cuda' ? trialsOnEachGpu * this.gpus.length : Infinity;
-    const most = Math.min(threads, onGpus, Math.floor(memory / bytesForEachWorker));
+    const most = Math.min(threads, onGpus, Math.floor(machineBytes() / bytesForEachWorker));
     const { workers = Math.max(1, most) } = options;
     this.workers = wholeNumber('The number of workers', workers, 1, mostThreads);
     this.signal = options.signal;

@@ -1,1 +1,2 @@
-export { guidedSchema, type GuidedSettings, separateWithKnowledge } from './separate.ts';
+export { separateWithKnowledge } from './separate.ts';
+export { checkGuidedMemory, guidedSchema, type GuidedSettings } from './settings.ts';

@@ -1,4 +1,4 @@
-import { BadInputError } from '@siglab/core';
+import { BadInputError, distinct } from '@siglab/core';
 import { between, tidy } from './axis.ts';
 import type { Dimension, Point, SearchSpace } from './space.ts';
 
@@ -43,5 +43,5 @@ function valuesOf(dimension: Dimension, count: number): unknown[] {
   const inner = Array.from({ length: count - 2 }, (_, index) =>
     tidy(dimension, between(low, high, (index + 1) / (count - 1), log && !isEvery)),
   );
-  return [...new Set([low, ...inner, high])];
+  return distinct([low, ...inner, high]);
 }

@@ -1,3 +1,4 @@
+import { distinct } from '@siglab/core';
 import { type Run, RunStore } from '@siglab/tracking';
 import { engineOf } from '../../engine.ts';
 import type { Monitor } from '../../runner.ts';
@@ -29,7 +30,7 @@ export async function runArrayTask(
   try {
     const watch = monitor.started(job.spec.label ?? job.spec.study);
     const run = await worker.run(
-      { ...job, earlier: [...new Set([...since, ...job.earlier])] },
+      { ...job, earlier: distinct([...since, ...job.earlier]) },
       engineOf({}).threads,
       { started: (runId) => monitor.notify(`Run ${runId}`), progress: watch.progress },
     );

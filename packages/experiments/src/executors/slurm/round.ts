@@ -1,4 +1,4 @@
-import { BadInputError, getOrMake } from '@siglab/core';
+import { BadInputError, distinct, getOrMake } from '@siglab/core';
 import { identityOf, type Run, type RunStore } from '@siglab/tracking';
 import { jobOf, type Task } from '../task.ts';
 import { resultAmong } from './array-task.ts';
@@ -156,7 +156,7 @@ export class Round {
     if (live.length === 0 || Date.now() - this.lastSummaryMs < millisecondsBetweenSummaries) return;
     this.lastSummaryMs = Date.now();
     const waiting = live.filter(({ state }) => state === 'PENDING');
-    const reasons = [...new Set(waiting.map(({ reason }) => reason))].join(', ');
+    const reasons = distinct(waiting.map(({ reason }) => reason)).join(', ');
     this.notify(
       `Slurm: ${live.length - waiting.length} running, ${waiting.length} waiting` +
         (reasons ? ` (${reasons}).` : '.'),

@@ -1,4 +1,5 @@
 import { digitPixels, digitSources } from '@siglab/datasets';
+import { uNetWidth } from '@siglab/models';
 import { z } from 'zod';
 import { memoryLimit, trainingSchema } from '../../training/index.ts';
 
@@ -86,7 +87,7 @@ export const digitsSchema = settingsSchema.superRefine(
 function floatsInStep({ method, uNet, gated, training }: DigitsConfig): number {
   const channelsAtFullSize =
     method === 'paper'
-      ? uNet.channels.reduce((sum, width, level) => sum + (3 * width) / 4 ** level, 0)
+      ? 3 * uNetWidth(uNet.channels)
       : gated.blocks * gated.channels * (2 / 4 + 1 / 16);
   return 5 * training.batch * digitPixels * channelsAtFullSize;
 }

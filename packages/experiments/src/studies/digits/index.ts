@@ -142,6 +142,7 @@ export const digits = defineStudy({
     ssim: { label: 'SSIM', better: 'higher', leastEffect: 0.005 },
   },
   data: (config) => loadDigits(config.data, config.digits),
+  standIn: () => ({ exemplars: { copies: 0 }, knowledge: { mixtures: 64 } }),
   parts: digitsParts,
   items: digitItems,
   trial: (config, context, data, parts) =>

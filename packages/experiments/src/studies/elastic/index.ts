@@ -43,6 +43,7 @@ export const elastic = defineStudy({
   },
   data: ({ data, window: { row, column, cells } }) =>
     loadEarth(data, { firstRow: row, firstColumn: column, rows: cells, columns: cells }),
+  standIn: () => ({ model: 'blurred' as const }),
   trial: elasticTrial,
   tables,
 });

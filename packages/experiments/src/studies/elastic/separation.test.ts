@@ -34,4 +34,4 @@ test("the network's branches take the waves that they are guided to", async () =
   );
   expect(snrDb(found.p.values, p.values)).toBeGreaterThan(10);
   expect(snrDb(found.s.values, s.values)).toBeGreaterThan(10);
-}, 120_000);
+});

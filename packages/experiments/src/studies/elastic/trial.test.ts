@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataFolder } from '@siglab/core';
 import { RunStore } from '@siglab/tracking';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { runTrial } from '../../run-study.ts';
 import { elasticSchema } from './config.ts';
 import { elastic } from './index.ts';
 import { inversionSurvey, wellSurvey } from './surveys.ts';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const small = {
   data: 'generated',

@@ -16,6 +16,7 @@ import {
 import { meanOf } from '@siglab/dsp';
 import { snrDb } from '@siglab/losses';
 import { z } from 'zod';
+import { checkGuidedMemory } from '../../knowledge/index.ts';
 import type { TrialContext } from '../../study.ts';
 import { decodeStored, encodeStored } from '../../training/stored.ts';
 import type { ElasticConfig } from './config.ts';
@@ -35,6 +36,10 @@ export async function elasticTrial(
   context: TrialContext,
   { truth }: EarthData,
 ) {
+  if (config.separator === 'network') {
+    const { steps } = samplingAt(gatherSeconds, wellSurvey(config));
+    checkGuidedMemory([config.window.cells, steps], 2, config.guided);
+  }
   const blur = (field: Field) => blurred(field, config.blurCells);
   const density = config.knownDensity ? truth.density : blur(truth.density);
   const start = { vp: blur(truth.vp), vs: blur(truth.vs), density };

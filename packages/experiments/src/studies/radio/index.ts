@@ -67,6 +67,7 @@ export const radio = defineStudy({
           }),
         },
   generated: true,
+  hasFixedData: ({ offAir }) => Boolean(offAir),
   parts: radioParts,
   trial: radioTrial,
   tablesForRows: ['separation'],

@@ -3,6 +3,7 @@ import { BadInputError, digestOf, groupsOf, Random } from '@siglab/core';
 import { loadShips, type Recording, shipSourceSchema } from '@siglab/datasets';
 import type { DataSource } from '../../study.ts';
 import type { ShipsConfig } from './config.ts';
+import { inputSize } from './inputs.ts';
 
 export interface Segment {
   /** A place in the recordings, and the segment's place within that one. */
@@ -21,9 +22,18 @@ export interface ShipData extends DataSource {
   caption: string;
 }
 
+/** Over 1000 hours, in segments of 4 s. */
+const mostSegments = 1_000_000;
+
 export function shipData(config: ShipsConfig): ShipData {
   const { split, features } = config;
   const source = config.task === 'audio' ? config : shipSourceSchema.parse({ data: 'deepship' });
+  const segmentsIn = (seconds: number) =>
+    Math.max(1, Math.floor(seconds / features.segmentSeconds));
+  // Drawing an absurd fleet would itself take long.
+  const { vessels, passes, seconds } = source.fleet;
+  if (source.data === 'generated')
+    checkSegments(sumOf(vessels) * passes * segmentsIn(seconds), config);
   const loaded = loadShips(source, features);
   const all = config.shuffleLabels ? withShuffledLabels(loaded.recordings) : loaded.recordings;
   const byClass = groupsOf(all, ({ label }) => label).sort((a, b) => b.length - a.length);
@@ -38,9 +48,10 @@ export function shipData(config: ShipsConfig): ShipData {
   }
 
   const recordings = all.filter(({ label }) => classes.includes(label));
+  checkSegments(sumOf(recordings.map(({ seconds }) => segmentsIn(seconds))), config);
   const segments = recordings.flatMap(({ seconds, label, vessel }, recording) => {
-    const length = Math.max(1, Math.floor(seconds / features.segmentSeconds));
     const group = { vessel, recording, segment: undefined }[split];
+    const length = segmentsIn(seconds);
     return Array.from({ length }, (_, index) => ({ recording, index, label, group }));
   });
   const note =
@@ -57,6 +68,17 @@ export function shipData(config: ShipsConfig): ShipData {
     segments,
     caption,
   };
+}
+
+const sumOf = (counts: number[]) => counts.reduce((sum, count) => sum + count);
+
+function checkSegments(count: number, config: ShipsConfig): void {
+  if (count <= mostSegments) return;
+  const gibibytes = ((4 * count * inputSize(config)) / 2 ** 30).toFixed(1);
+  throw new BadInputError(
+    `The audio has ${count} segments (limit ${mostSegments}), whose features would need ` +
+      `${gibibytes} GiB of memory. Use less of it, or raise features.segmentSeconds.`,
+  );
 }
 
 function captionOf(recordings: Recording[], split: ShipsConfig['split']): string {

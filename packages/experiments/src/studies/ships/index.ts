@@ -48,6 +48,15 @@ export const ships = defineStudy({
     ...shaftMetrics,
   },
   cachedTasks: ['features'],
+  standIn: ({ fleet, features, innerFolds }) => ({
+    task: 'audio' as const,
+    data: 'generated',
+    fleet: {
+      vessels: fleet.vessels.map(() => innerFolds + 1),
+      passes: 1,
+      seconds: features.segmentSeconds,
+    },
+  }),
   data: (config): ShipData | SpectraData =>
     config.task === 'deepship' || config.task === 'shaft'
       ? spectraData(config.task)

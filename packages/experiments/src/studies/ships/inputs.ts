@@ -1,6 +1,6 @@
-import { type NdArray, zeros } from '@siglab/core';
+import { type NdArray, sizeOf, zeros } from '@siglab/core';
 import { featuresOf, type Sound } from '@siglab/datasets';
-import type { ShipFeatureSettings } from '@siglab/dsp';
+import { type ShipFeatureSettings, shipFeatureShape } from '@siglab/dsp';
 import type { RecogniserSettings } from './config.ts';
 
 /** The kinds of feature that lie side by side in the network's input. */
@@ -8,6 +8,11 @@ export function kindsOf({ features, withLogMel }: RecogniserSettings): ShipFeatu
   return withLogMel
     ? [features, { ...features, kind: 'logMel', decomposition: 'none' }]
     : [features];
+}
+
+/** How many numbers the input of one segment has. */
+export function inputSize(settings: RecogniserSettings): number {
+  return kindsOf(settings).reduce((sum, kind) => sum + sizeOf(shipFeatureShape(kind)), 0);
 }
 
 /** [segments, bins, channels]. */

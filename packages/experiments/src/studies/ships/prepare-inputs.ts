@@ -26,9 +26,10 @@ export async function prepareInputs(
   const sounds = all.filter((sound) => kinds.some((kind) => !hasCachedFeatures(sound, kind)));
   const seconds = sounds.reduce((sum, sound) => sum + sound.seconds, 0);
   const processes = Math.min(threads, sounds.length, Math.floor(seconds / audioSecondsForHelper));
+  const task = `features: ${kinds.map((it) => `${it.kind}/${it.decomposition}`).join(' + ')}`;
   const helpers = Array.from({ length: processes - 1 }, () => startHelper({ sounds, kinds }));
   try {
-    await fillCache({ sounds, kinds }, (done) => progress('features', done, sounds.length));
+    await fillCache({ sounds, kinds }, (done) => progress(task, done, sounds.length));
   } finally {
     for (const helper of helpers) helper.kill();
   }

@@ -7,6 +7,7 @@ const small = {
   features: { decomposition: 'none', kind: 'demon', highHz: 2000, segmentSeconds: 1, bins: 64 },
   network: { channels: [16], kernels: [5], pools: [2], attention: [], dropout: 0 },
   loss: { kind: 'tuned', betas: [0.9, 1], qs: [0.5] },
+  innerFolds: 2,
   stretch: 0,
   training: { steps: 150, learningRate: 0.02, epochs: 1 },
 };

@@ -1,9 +1,10 @@
 import { emptyBandOf, entriesOf } from '@siglab/datasets';
 import type { TrialContext } from '../../study.ts';
+import { checkMemory } from '../../training/index.ts';
 import type { ShipsConfig } from './config.ts';
 import type { ShipData } from './data.ts';
 import { matrixOf, savePictures } from './figures.ts';
-import { inputOf } from './inputs.ts';
+import { inputOf, inputSize } from './inputs.ts';
 import { learn } from './learning.ts';
 import type { Example } from './lesson.ts';
 import { shipsParts } from './parts.ts';
@@ -45,6 +46,11 @@ export async function shipsTrial(
 
 /** A segment that is digital silence has no features, and is passed over. */
 async function examplesOf(data: ShipData, config: ShipsConfig, context: TrialContext) {
+  checkMemory(
+    `The features of ${data.segments.length} segments`,
+    data.segments.length * inputSize(config),
+    'features.bins, features.modes or the amount of audio',
+  );
   await prepareInputs(data.recordings, config, { ...context, ...context.engine });
   const inputs: Example['input'][][] = [];
   for (const recording of data.recordings) inputs.push(entriesOf(await inputOf(recording, config)));

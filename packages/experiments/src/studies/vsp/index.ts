@@ -153,6 +153,7 @@ export const vsp = defineStudy({
           digest: digestOf(fourLayerSurvey),
         },
   generated: true,
+  hasFixedData: ({ data }) => data === 'finite-difference',
   trial: vspTrial,
   tables,
 });

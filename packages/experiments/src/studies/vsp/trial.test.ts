@@ -1,9 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { untrackedContext } from '../../training/index.ts';
 import { vspSchema } from './config.ts';
 import { vspTrial } from './trial.ts';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const context = { ...untrackedContext({ seed: 500, threads: 1 }), saveArray() {} };
 const layered = { traces: 48, samples: 500, intervalSeconds: 0.002, contrast: 0.2 };

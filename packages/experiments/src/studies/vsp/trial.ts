@@ -19,11 +19,16 @@ import {
 import { decodeSafetensors, encodeSafetensors } from '@siglab/formats';
 import { snrDb } from '@siglab/losses';
 import { deviceOf } from '@siglab/nn';
+import { checkGuidedMemory } from '../../knowledge/index.ts';
 import type { TrialContext } from '../../study.ts';
 import type { VspConfig } from './config.ts';
 import { separateBySlopes } from './network.ts';
 
 export async function vspTrial(config: VspConfig, context: TrialContext) {
+  if (config.method === 'network' && config.data === 'layered') {
+    const { traces, samples } = config.layered;
+    checkGuidedMemory([traces, Math.ceil(samples / config.decimation)], 2, config.guided);
+  }
   const truth =
     config.data === 'layered'
       ? randomVsp(config.layered, context.random.stream('model'), context.engine)

@@ -1,3 +1,4 @@
+import { distinct } from '@siglab/core';
 import { deepShipDemonDigest, type LabelledSpectrum, readDeepShipDemon } from '@siglab/datasets';
 import type { DataSource, Item } from '../../../study.ts';
 
@@ -22,7 +23,7 @@ export function spectraData(task: 'deepship' | 'shaft'): SpectraData {
   return {
     name: 'DeepShip DEMON spectra',
     digest: deepShipDemonDigest,
-    classes: [...new Set(spectra.map(({ label }) => label))],
+    classes: distinct(spectra.map(({ label }) => label)),
     spectra,
     amplitudes: read.amplitudes,
     segments: spectra.map(({ label }, group) => ({ label, group })),
