@@ -43,7 +43,7 @@ export default defineStudy({
 
   async trial({ noise, kernel, training }, context) {
     const { random, engine } = context;
-    const network = (scope: Scope, noisy: tf.Tensor4D) => [denoiser(scope, noisy, kernel)];
+    const network = (scope: Scope, noisy: tf.Tensor4D) => denoiser(scope, noisy, kernel);
     const predictor = new Predictor(network, { ...engine, batch: 128 });
     const score = async (weights: OnHost<Weights>, stream: string) => {
       const { clean, noisy } = tones(128, noise, random.stream(stream));
@@ -53,8 +53,7 @@ export default defineStudy({
     try {
       const weights = await train<Record<'clean' | 'noisy', tf.Tensor4D>>(
         {
-          objective: (scope, { clean, noisy }) =>
-            logMseLoss(denoiser(scope, noisy, kernel), clean).mean(),
+          objective: (scope, { clean, noisy }) => logMseLoss(network(scope, noisy), clean).mean(),
           batch: (step) => tones(training.batch, noise, random.stream('training', step)),
           validate: (weights) => score(weights, 'validation'),
         },

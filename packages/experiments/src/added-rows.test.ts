@@ -8,6 +8,9 @@ import { planTrial } from './plan.ts';
 import { runTrial } from './run-study.ts';
 import { digits } from './studies/digits/index.ts';
 import { radio } from './studies/radio/index.ts';
+import { ships } from './studies/ships/index.ts';
+
+const fewDigits = { data: 'generated', testMixtures: 8, exemplars: { copies: 0 } };
 
 const planned = (study, row, overrides = {}) =>
   planTrial(study, 'quick', study.tables.separation.rows[row].settings, overrides);
@@ -50,8 +53,7 @@ test.for([
   const own = { offset: z.number().default(1000) };
   const mine = addRows(study, { name: 'mine', settings: own, rows: { own: { parts } } });
   const store = new RunStore();
-  const few =
-    study === digits ? { data: 'generated', testMixtures: 8, exemplars: { copies: 0 } } : {};
+  const few = study === digits ? fewDigits : {};
   const { id, outcome } = await runTrial(mine, {
     backend: 'eager',
     settings: [settings, few, { training: { steps: 1, epochs: 1, batch: 2 } }],
@@ -75,3 +77,34 @@ test('a name that is taken or misspelt is refused', async () => {
     /no part "model". Choose from "network", "loss"/,
   );
 });
+
+const twice = (x) => [x, x];
+const fewShips = {
+  fleet: { vessels: [5, 5], passes: 1, seconds: 4 },
+  features: { kind: 'logMel' },
+  calibrate: false,
+};
+
+test.for([
+  [digits, fewDigits, { loss() {} }, /must be a function that returns them/],
+  [digits, fewDigits, () => {}, /must be a function that returns them/],
+  [
+    digits,
+    fewDigits,
+    () => ({ network: (_, x) => twice(x.concat(x, 3)) }),
+    /not \[\[16,28,28,2\],/,
+  ],
+  [radio, {}, () => ({ network: (_, x) => x }), /must have the shape \[\[8,256,2\],\[8,256,2\]\]/],
+  [
+    ships,
+    fewShips,
+    () => ({ network: (_, x) => x }),
+    /{logits} must have the shape \[32,2\], not none/,
+  ],
+])(
+  'a part of the wrong form is refused before it trains: %#',
+  async ([study, settings, parts, message]) => {
+    const mine = addRows(study, { name: 'mine', rows: { own: { parts } } });
+    await expect(runTrial(mine, { settings, threads: 1 })).rejects.toThrow(message);
+  },
+);

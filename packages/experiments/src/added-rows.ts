@@ -62,7 +62,13 @@ export function addRows<
       const row = rows[parts.parse(given.parts)];
       if (!original || !row?.parts) return study.trial(config, context, data);
       const own = ownSchema.parse(given);
-      const replaced = row.parts({ ...config, ...own }, original);
+      const replaced =
+        typeof row.parts === 'function' && row.parts({ ...config, ...own }, original);
+      if (!replaced) {
+        throw new BadInputError(
+          `The parts of row "${given.parts}" must be a function that returns them: (config, builtIn) => ({ loss }).`,
+        );
+      }
       for (const part of Object.keys(replaced)) choose('part', part, Object.keys(original));
       const adapted = (inner: TrialContext): TrialContext => ({
         ...inner,

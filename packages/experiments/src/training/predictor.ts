@@ -19,14 +19,14 @@ export class Predictor<R extends tf.Rank> {
 
   /** The network's input and each of its outputs have the examples on their first axis. */
   constructor(
-    private readonly network: Model<tf.Tensor<R>, tf.Tensor[]>,
+    private readonly network: Model<tf.Tensor<R>, tf.Tensor | tf.Tensor[]>,
     private readonly options: CompileOptions & { batch: number; signal?: AbortSignal },
   ) {}
 
   async predict(weights: OnHost<Weights>, input: Examples): Promise<Examples[]> {
     const { batch, signal, ...engine } = this.options;
     const step = (state: Weights, x: tf.Tensor) => ({
-      output: apply(this.network, state, x.reshape<tf.Tensor<R>>(x.shape)).output,
+      output: [apply(this.network, state, x.reshape<tf.Tensor<R>>(x.shape)).output].flat(),
     });
     this.compiled ??= compile(step, weights, engine);
     this.compiled.setState(weights);

@@ -1,5 +1,6 @@
 import type { Random } from '@siglab/core';
 import { type DigitData, digitPixels, digitSide, type DigitSplits } from '@siglab/datasets';
+import { intoTwo } from '../../network-outputs.ts';
 import type { TrialContext } from '../../study.ts';
 import { Predictor } from '../../training/index.ts';
 import type { DigitsConfig } from './config.ts';
@@ -22,7 +23,10 @@ export async function digitsTrial(
   parts = digitsParts(config),
 ) {
   const { mixtures, sources } = overlaysOf(data, 'test', config.testMixtures, context.random);
-  const branches = await separate(mixtures, config, context, data, parts);
+  const branches = await separate(mixtures, config, context, data, {
+    ...parts,
+    network: intoTwo(parts.network),
+  });
   const unguided = config.method === 'paper' && config.knowledge.weight === 0;
   const estimates = unguided ? inBetterOrder(branches, sources) : branches;
 

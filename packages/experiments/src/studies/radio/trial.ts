@@ -1,3 +1,4 @@
+import { intoTwo } from '../../network-outputs.ts';
 import type { DataSource, TrialContext } from '../../study.ts';
 import { type RadioConfig, radioModel, testSignal } from './config.ts';
 import { evaluate } from './evaluation.ts';
@@ -21,7 +22,7 @@ export async function radioTrial(
     return test(receiver, config, context).finally(() => receiver.dispose?.());
   }
 
-  const parts = ownParts ?? radioParts(config);
+  const parts = ownParts ? { ...ownParts, network: intoTwo(ownParts.network) } : radioParts(config);
   const network = compiledNetwork(parts.network, { ...context.engine, signal: context.signal });
   const learn = (within: TrialContext) => learnModel(config, parts, network.separator, within);
   try {

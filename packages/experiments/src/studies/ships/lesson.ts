@@ -1,6 +1,7 @@
 import { type NdArray, type Random, zeros } from '@siglab/core';
 import { type Balance, classBalancedWeights } from '@siglab/losses';
 import type { tf } from '@siglab/nn';
+import { checkOutput } from '../../network-outputs.ts';
 import type { Lesson } from '../../training/index.ts';
 import type { LossSettings, ShipsConfig } from './config.ts';
 import type { ShipsParts } from './parts.ts';
@@ -32,8 +33,11 @@ export function shipLesson(
   const balance = balanceOf(loss, counts);
   const { shape, values } = examples[0].input;
   return {
-    objective: (scope, { inputs, targets, balance }) =>
-      parts.loss(parts.network(scope, inputs, classes).logits, targets, balance).mean(),
+    objective(scope, { inputs, targets, balance }) {
+      const { logits } = parts.network(scope, inputs, classes);
+      checkOutput('{logits}', logits, targets.shape);
+      return parts.loss(logits, targets, balance).mean();
+    },
     batch(step) {
       const draws = random.stream(step);
       const [inputs, targets] = [

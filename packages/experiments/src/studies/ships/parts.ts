@@ -5,8 +5,12 @@ import type { RecogniserSettings } from './config.ts';
 
 /** What a row in a user's file may replace. */
 export interface ShipsParts {
-  /** features: [batch, bins, channels]. */
-  network(scope: Scope, features: tf.Tensor3D, classes: number): Recognition;
+  /** features: [batch, bins, channels]. Without an embedding, the logits stand for one. */
+  network(
+    scope: Scope,
+    features: tf.Tensor3D,
+    classes: number,
+  ): Pick<Recognition, 'logits'> & Partial<Recognition>;
   /** Each example's. The targets are one-hot. */
   loss(logits: tf.Tensor, targets: tf.Tensor, balance: Balance): tf.Tensor;
 }

@@ -36,7 +36,7 @@ export class Recogniser {
     options: CompileOptions & { signal?: AbortSignal },
   ) {
     const outputs = (scope: Scope, inputs: tf.Tensor3D) => {
-      const { logits, embedding, spectralWeights } = network(scope, inputs, classes);
+      const { logits, embedding = logits, spectralWeights } = network(scope, inputs, classes);
       return spectralWeights ? [logits, embedding, spectralWeights] : [logits, embedding];
     };
     this.predictor = new Predictor(outputs, { ...options, batch });
