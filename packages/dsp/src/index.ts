@@ -22,7 +22,8 @@ export { type Channel, type Link, matchedFilter, modulate } from './radio/modem.
 export { lagProduct, meanPower, shiftFrequency } from './radio/model/baseband.ts';
 export { channelOf } from './radio/stream/channel.ts';
 export type { Delivery } from './radio/stream/identities.ts';
-export { type Block, fewestSymbols, receiveStream } from './radio/stream/receive.ts';
+export type { Block } from './radio/stream/blocks.ts';
+export { fewestSymbols, receiveStream } from './radio/stream/receive.ts';
 export { pulseReach } from './radio/pulse.ts';
 export {
   shipFeatureSettings,

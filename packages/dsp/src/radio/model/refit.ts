@@ -1,6 +1,6 @@
 import { constellations } from '../constellation.ts';
 import { type Baseband, spanOf } from './baseband.ts';
-import { type Fit, fitOf, type Match } from './fit.ts';
+import { type Fit, fitOf } from './fit.ts';
 import { bitsOf, periodOf, undecided, type Source, toleranceOf } from './source.ts';
 import { type Readings, smoothed, still, type Wander } from './track.ts';
 
@@ -36,7 +36,7 @@ export function retracked(fit: Fit, isSteady = false): Fit {
   const allowed = (wanders: Wander[]) => (isSteady ? [still] : wanders);
   let complexity = 0;
   const sources = fit.sources.map((source, at): Source => {
-    const readings = readingsOf(source, fit.matches[at], fit);
+    const readings = readingsOf(fit, at);
     const time = smoothed(
       source.time,
       readings.time,
@@ -51,7 +51,10 @@ export function retracked(fit: Fit, isSteady = false): Fit {
   return { ...fit, sources, complexity };
 }
 
-function readingsOf(source: Source, { outputs, slopes, energy, curvature }: Match, fit: Fit) {
+/** How far out each symbol of one of a fit's sources finds its time, phase and level to be. */
+export function readingsOf(fit: Fit, which: number) {
+  const source = fit.sources[which];
+  const { outputs, slopes, energy, curvature } = fit.matches[which];
   const { symbols } = source;
   const { points } = constellations[source.modulation];
   const { from, to } = spanOf(fit.residual);

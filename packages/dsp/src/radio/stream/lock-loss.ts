@@ -1,5 +1,5 @@
 /** Tests of where a lock stops holding. */
-import { type Baseband, meanPower, type Span, spanOf, within } from '../model/baseband.ts';
+import { type Baseband, meanPower, spanOf, within } from '../model/baseband.ts';
 import type { Fit } from '../model/fit.ts';
 import {
   amplitudeOf,
@@ -13,14 +13,7 @@ import {
   toleranceOf,
 } from '../model/source.ts';
 import { lastOf } from '../model/track.ts';
-
-/** By the median, which a stretch out of lock hardly moves. */
-export function typicalNoise({ residual: { values } }: Fit): number {
-  const powers = new Float64Array(Math.max(values.length >> 5, 1)).map((_, at) =>
-    meanPower(values.subarray(32 * at, 32 * (at + 1))),
-  );
-  return powers.sort()[powers.length >> 1];
-}
+import { clicksIn } from './clicks.ts';
 
 /**
  * When a source's level has moved by 2.5 dB for good. A tracker answers a source that stops by
@@ -36,15 +29,9 @@ function fadesAt(source: Source, from: number): number {
   return time.values.at(last + 1) ?? Infinity;
 }
 
-/**
- * Page's test for the time after `from` at which the residual rises for good. A click does not
- * count.
- */
-export function heldUntil(
-  { residual: { start, values }, sources }: Fit,
-  from: number,
-  noisePower: number,
-) {
+/** Page's test for when, after `from`, the residual rises for good. A click does not count. */
+export function heldUntil({ residual, sources }: Fit, from: number, noisePower: number): number {
+  const { start, values } = residual;
   const weakest = Math.min(...sources.map(amplitudeOf)) ** 2;
   const threshold = 2 * noisePower + 3 * weakest * toleranceOf(bitsOf(sources));
   const end = Math.min(values.length / 2, ...sources.map((it) => fadesAt(it, from) - start));
@@ -62,32 +49,15 @@ export function heldUntil(
  * When the signal has gone. Two sources with like delays could otherwise go on, cancelling each
  * other.
  */
-export function silenceAfter(signal: Baseband, from: number, sources: readonly Source[]): number {
+export function silenceAfter(signal: Baseband, from: number, { sources, noisePower }: Fit): number {
   const step = 4 * longestPeriod(sources);
-  const least = 0.15 * powerOf(sources);
+  const least = 0.15 * powerOf(sources) + 1.5 * noisePower;
   for (let time = from, quiet = 0; time + step < spanOf(signal).to; time += step) {
     const power = meanPower(within(signal, { from: time, to: time + step }).values);
     quiet = power < least ? quiet + 1 : 0;
     if (quiet === 6) return time - 5 * step;
   }
   return Infinity;
-}
-
-/**
- * The times in a span at which the residual leaps for a moment. The lock has held, but lost samples
- * that happen to be a whole number of symbols show in no other way.
- */
-export function clicksIn(fit: Fit, span: Span): number[] {
-  const { start, values } = within(fit.residual, span);
-  const threshold = 5 * typicalNoise(fit) + 0.004 * powerOf(fit.sources);
-  const apart = 16 * longestPeriod(fit.sources);
-  const clicks: number[] = [];
-  for (let n = 0, power = 0; 2 * n < values.length; n++) {
-    power += (values[2 * n] ** 2 + values[2 * n + 1] ** 2 - power) / 6;
-    if (power > threshold && start + n > (clicks.at(-1) ?? -Infinity) + apart)
-      clicks.push(start + n);
-  }
-  return clicks;
 }
 
 /**
@@ -108,4 +78,10 @@ export function exchangeAfter(fit: Fit, from: number, before: readonly Source[])
   };
   const clicks = clicksIn(fit, { from, to: Infinity });
   return clicks.find((time) => !before.some(isRestless) || isReversed(time)) ?? Infinity;
+}
+
+/** Under much noise no click shows, but a steady pair that has changed places fits worse. */
+export function mayBeExchanged({ residual }: Fit, from: number, last: Fit): boolean {
+  if (last.sources.length < 2 || last.sources.some(isRestless)) return false;
+  return meanPower(within(residual, { from, to: Infinity }).values) > 1.25 * last.noisePower;
 }

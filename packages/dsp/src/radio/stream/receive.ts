@@ -1,4 +1,4 @@
-import { acquire, type Expectation } from '../blind/acquire.ts';
+import { acquire, type Acquisition, type Expectation } from '../blind/acquire.ts';
 import type { Modulation } from '../constellation.ts';
 import {
   type Baseband,
@@ -12,18 +12,11 @@ import {
 import { extentOf, type Fit, fitOf } from '../model/fit.ts';
 import { longestPeriod, mirrored, over, periodOf, type Source } from '../model/source.ts';
 import { shifted } from '../model/track.ts';
-import { follow, mirroredPiece, type Piece } from './follow.ts';
-import { type Delivery, Identities } from './identities.ts';
+import { Backlog, seamSymbols } from './backlog.ts';
+import { type Block, BlockMaker } from './blocks.ts';
+import { follow } from './follow.ts';
+import { harmlessNoise, mirroredPiece, type Piece } from './piece.ts';
 import { Tape } from './tape.ts';
-
-/** What the receiver made of a span. Blocks follow each other without gaps. */
-export interface Block {
-  readonly span: Span;
-  readonly state: 'locked' | 'unlocked' | 'noise';
-  /** Those in lock. */
-  readonly streams: readonly number[];
-  readonly deliveries: readonly Delivery[];
-}
 
 export interface StreamExpectation extends Pick<
   Expectation,
@@ -41,8 +34,8 @@ const windowSymbols = 256;
 export const fewestSymbols = 64;
 /** A lock is followed this far back over what would not lock by itself. */
 const historySymbols = 32_768;
-/** A new lock is followed this far into the last one, to find whether it carries that on. */
-const seamSymbols = 40;
+/** What is in lock is held back this long, in case a later lock does better. */
+const backlogSymbols = 8192;
 /** Either carrier is sought this far from the centre, in cycles a symbol. */
 const offsetRange = 0.3;
 
@@ -56,11 +49,10 @@ export function receiveStream(
 
 class StreamReceiver {
   private readonly period: number;
-  private readonly identities: Identities;
-  /** Blocks have been given up to this time. */
-  private done = 0;
-  /** The spans since then that hold a signal. */
-  private busy: Span[] = [];
+  private readonly backlog: Backlog;
+  private readonly output: BlockMaker;
+  /** The end of what is in lock. */
+  private reached = 0;
   /** The latest pair in lock. */
   private pair: readonly Source[] | undefined;
   /** What that pair left. No better fit is to be had, whatever the noise alone would leave. */
@@ -75,7 +67,8 @@ class StreamReceiver {
     private readonly expectation: StreamExpectation,
   ) {
     this.period = Math.max(...expectation.periodChoices[0]);
-    this.identities = new Identities(expectation.modulations);
+    this.backlog = new Backlog(this.period);
+    this.output = new BlockMaker((windowSymbols * this.period) / 2, expectation.modulations);
   }
 
   *blocks(): Generator<Block> {
@@ -93,7 +86,7 @@ class StreamReceiver {
       const hasChanged = Math.abs(Math.log(power / lastPower)) > 0.35;
       const burst = withoutSilence(window, 16 * this.period);
       const { from, to } = spanOf(burst);
-      if (noisePower) this.busy.push({ from, to });
+      if (noisePower) this.output.noteSignal({ from, to });
       // A burst that has only just begun is better seen from the next window.
       const isReady = isLast || from < cursor + length / 2;
       if (
@@ -102,11 +95,12 @@ class StreamReceiver {
         to - from >= fewestSymbols * this.period &&
         (cursor >= nextAttempt || hasChanged)
       ) {
-        let lock = this.lockOn(burst, noisePower, isLast && this.done === 0);
-        const before = this.done;
-        while (lock) lock = yield* this.along(lock);
-        if (this.done > Math.max(before, cursor + length / 4)) {
-          [cursor, nextAttempt, this.failures, isLast] = [this.done, 0, 0, false];
+        let lock = this.lockOn(burst, noisePower, isLast && this.reached === 0);
+        const before = this.reached;
+        const recent: Piece[] = [];
+        while (lock) lock = yield* this.along(lock, recent);
+        if (this.reached > Math.max(before, cursor + length / 4)) {
+          [cursor, nextAttempt, this.failures, isLast] = [this.reached, 0, 0, false];
           continue;
         }
         // Attempts thin out, since a later lock recovers what they skip.
@@ -115,10 +109,19 @@ class StreamReceiver {
         lastPower = power;
       }
       cursor += length / 2;
+      yield* this.release(cursor);
       const oldest = cursor - historySymbols * this.period;
-      if (oldest > this.done + 16 * length) yield* this.outOfLock(oldest);
+      if (oldest > this.output.done + 16 * length) yield* this.output.outOfLock(oldest);
     }
-    yield* this.outOfLock(this.tape.reach(Infinity));
+    yield* this.release(Infinity);
+    yield* this.output.outOfLock(this.tape.reach(Infinity));
+  }
+
+  /** The blocks of whatever has been in the backlog long enough by this time. */
+  private *release(time: number): Generator<Block> {
+    for (const pieces of this.backlog.release(time - backlogSymbols * this.period))
+      yield* this.output.inLock(pieces);
+    this.tape.forget(this.output.done - windowSymbols * this.period);
   }
 
   /** The noise in a window that holds a signal. The quiet edges of its spectrum bound it. */
@@ -143,88 +146,94 @@ class StreamReceiver {
       : [expectation.periodChoices[failures % expectation.periodChoices.length]];
     for (const periods of choices) {
       const wanted = { ...expectation, modulations, periods, noisePower, offsetRange };
-      const found = acquire(window, wanted, rounds, pair && atEveryTiming(pair, from));
+      const found =
+        (modulations ? undefined : plainlyAlone(window, wanted)) ??
+        acquire(window, wanted, rounds, pair && atEveryTiming(pair, from));
       if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return found.fit;
     }
     return undefined;
   }
 
   /**
-   * All the blocks of a lock: those before it as far as it holds, and then those after. If a second
-   * source turns up under a lone one, the result is the lock on both.
+   * Follows a lock back as far as it holds, and then forward. The result is a lock to start again
+   * from: on a second source that has turned up under a lone one, or on a fit that has recovered.
    */
-  private *along(lock: Fit): Generator<Block, Fit | undefined> {
+  private *along(lock: Fit, recent: Piece[]): Generator<Block, Fit | undefined> {
     const { from, to } = extentOf(lock.sources);
     const middle = (from + to) / 2;
-    const earliest = Math.max(this.done - seamSymbols * this.period, 0);
-    const past = reversed(this.tape.read({ from: earliest - 16 * this.period, to }));
-    const backward = {
-      reach: (time: number) => Math.min(time, Math.max(1e-6 - earliest, -middle)),
-      read: (span: Span) => within(past, span),
-    };
-    const reverse = fitOf(past, lock.sources.map(mirrored));
-    const earlier = [...follow(backward, reverse, -middle)].map(mirroredPiece).reverse();
-    this.identities.cast(lock.sources, earlier);
-    for (const piece of earlier) yield* this.inLock(piece);
-
-    let [count, lastNoise] = [0, Infinity];
-    for (const piece of follow(this.tape, lock, middle)) {
-      // A far weaker source does not break a lone one's lock, and shows only in what is left.
-      const mayHideAnother =
-        !this.expectation.count &&
-        piece.parts.length === 1 &&
-        piece.noisePower > 3 * this.expectation.noisePower;
-      const isDue = count > this.patience;
-      if (mayHideAnother && (isDue || piece.noisePower > 3 * lastNoise)) {
-        if (isDue) this.patience *= 4;
-        const from = Math.max(piece.span.to - windowSymbols * this.period, this.done);
-        const window = this.tape.read({ from, to: from + windowSymbols * this.period });
-        const noisePower =
-          window.values.length > 2 * fewestSymbols * this.period && this.noiseIn(window);
-        const found = noisePower ? this.lockOn(window, noisePower, false) : undefined;
-        if (found?.sources.length === 2) return found;
+    this.backlog.begin(this.before(lock, middle), middle);
+    this.reached = middle;
+    let aloneFrom = -Infinity;
+    let [wait, due, leastNoise] = [this.patience, this.patience, Infinity];
+    for (const { piece, fit } of follow(this.tape, lock, middle)) {
+      const { parts, span, noisePower } = piece;
+      this.backlog.add(piece);
+      if (parts.length > 0) this.reached = span.to;
+      if (parts.length > 1)
+        [this.pair, this.leftover, aloneFrom] = [parts.map((it) => it.source), noisePower, span.to];
+      if (hasRecovered(recent, piece, this.period)) {
+        recent.splice(0, Infinity, piece);
+        return fit;
       }
-      yield* this.inLock(piece);
-      [count, lastNoise] = [count + 1, piece.noisePower];
+      if (recent.push(piece) > 16) recent.shift();
+
+      // A second source need not break a lone one's lock, and then shows only in what is left.
+      if (noisePower > 3 * leastNoise) [wait, due] = [1, 0];
+      leastNoise = Math.min(leastNoise, noisePower);
+      const isLongAlone = span.to - aloneFrom > windowSymbols * this.period;
+      if (due-- <= 0 && isLongAlone && this.mayHideAnother(piece)) {
+        const found = this.lockBefore(span.to);
+        if (found?.sources.length === 2) return found;
+        [due, wait, leastNoise] = [wait, wait * (wait < 8 ? 2 : 4), noisePower];
+        this.patience = Math.max(this.patience, wait);
+      }
+      yield* this.release(span.to);
     }
     return undefined;
   }
 
-  private *inLock({ span, parts, clicks, noisePower }: Piece): Generator<Block> {
-    if (parts.length === 0) return;
-    if (span.from > this.done + 1e-3) yield* this.outOfLock(span.from);
-    const deliveries = parts.flatMap((part) => this.identities.deliver(part, clicks));
-    if (parts.length > 1)
-      [this.pair, this.leftover] = [parts.map(({ source }) => source), noisePower];
-    if (deliveries.length === 0) return;
-    const to = Math.max(span.to, this.done);
-    const streams = [...new Set(deliveries.map(({ stream }) => stream))];
-    yield { span: { from: this.done, to }, state: 'locked', streams, deliveries };
-    this.advanceTo(to);
+  /** A lock's pieces before a time within it, the latest first. */
+  private *before(lock: Fit, time: number): Generator<Piece> {
+    const earliest = Math.max(this.output.done - seamSymbols * this.period, 0);
+    const { to } = extentOf(lock.sources);
+    const past = reversed(this.tape.read({ from: earliest - 16 * this.period, to }));
+    const backward = {
+      reach: (far: number) => Math.min(far, Math.max(1e-6 - earliest, -time)),
+      read: (span: Span) => within(past, span),
+    };
+    const reverse = fitOf(past, lock.sources.map(mirrored));
+    for (const { piece } of follow(backward, reverse, -time)) yield mirroredPiece(piece);
   }
 
-  private *outOfLock(end: number): Generator<Block> {
-    const length = windowSymbols * this.period;
-    const spans: (Span & Pick<Block, 'state'>)[] = [];
-    for (let from = this.done; from < end; from += length / 2) {
-      const to = Math.min(from + length / 2, end);
-      const isBusy =
-        end - this.done < length / 4 ||
-        this.busy.some((it) => Math.min(it.to, to) - Math.max(it.from, from) > (to - from) / 2);
-      const state = isBusy ? 'unlocked' : 'noise';
-      const last = spans.at(-1);
-      if (last?.state === state) spans[spans.length - 1] = { ...last, to };
-      else spans.push({ from, to, state });
-    }
-    for (const { state, ...span } of spans) yield { span, state, streams: [], deliveries: [] };
-    this.advanceTo(Math.max(end, this.done));
+  private mayHideAnother({ noisePower }: Piece): boolean {
+    return !this.expectation.count && noisePower > 3 * this.expectation.noisePower;
   }
 
-  private advanceTo(time: number): void {
-    this.done = time;
-    this.busy = this.busy.filter(({ to }) => to > time);
-    this.tape.forget(time - windowSymbols * this.period);
+  private lockBefore(to: number): Fit | undefined {
+    const from = Math.max(to - windowSymbols * this.period, this.output.done);
+    const window = this.tape.read({ from, to: from + windowSymbols * this.period });
+    const isLong = window.values.length > 2 * fewestSymbols * this.period;
+    const noisePower = isLong && this.noiseIn(window);
+    return noisePower ? this.lockOn(window, noisePower, false) : undefined;
   }
+}
+
+/** Whether a piece fits so much better than those before it that they were probably followed badly. */
+function hasRecovered(recent: readonly Piece[], piece: Piece, period: number): boolean {
+  const symbolsIn = ({ span }: Piece) => (span.to - span.from) / period;
+  const most = Math.max(1.3 * piece.noisePower, harmlessNoise(piece));
+  const poor = recent.filter(
+    (it) => it.parts.length === piece.parts.length && it.noisePower > most,
+  );
+  const symbols = poor.reduce((sum, it) => sum + symbolsIn(it), 0);
+  return symbolsIn(piece) > windowSymbols && symbols > windowSymbols;
+}
+
+/** A carrier that leaves so little that there is no need to try every pair of modulations. */
+function plainlyAlone(window: Baseband, expectation: Expectation): Acquisition | undefined {
+  const found = acquire(window, expectation, 0);
+  if (!found?.isLocked || found.fit.sources.length > 1) return undefined;
+  return found.fit.noisePower < 0.06 * meanPower(window.values) ? found : undefined;
 }
 
 /** A window less the pieces at either end that are far quieter than the loudest. */

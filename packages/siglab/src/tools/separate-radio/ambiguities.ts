@@ -15,8 +15,16 @@ export function ambiguitiesOf(sources: readonly RadioSource[]): string[] {
     return `Source ${source}'s phase is ambiguous: it may be turned by a multiple of ${degrees}°, ${effect}${where}.`;
   });
   const isAlike = sources.length === 2 && sources[0].modulation === sources[1].modulation;
+  const doubts = sources.map(({ stretches }) => stretches.filter((it) => it.mayBeSwapped));
+  const [doubtful] = doubts.sort((a, b) => b.length - a.length);
   return [
     ...turns,
+    ...(doubtful.length > 0
+      ? [
+          `The sources are too alike to be told apart after ${doubtful.length} of the breaks, the first at ` +
+            `sample ${Math.round(doubtful[0].firstSample)}. They may change places at each stretch that the report marks mayBeSwapped.`,
+        ]
+      : []),
     ...(isAlike
       ? ['The order is a convention: source 1 is the first to be heard, or else the stronger.']
       : []),

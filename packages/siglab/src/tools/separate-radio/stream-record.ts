@@ -18,6 +18,8 @@ export interface Stretch {
   /** Where in the capture the first symbol peaks, and the carrier's phase there. */
   firstSample: number;
   phaseRadians: number;
+  /** Whether the sources are too alike to be sure that they kept their order since the last one. */
+  mayBeSwapped: boolean;
 }
 
 /** So many points are kept for the picture at most, evenly spread. */
@@ -48,7 +50,7 @@ export class StreamRecord {
     this.bitFile = new NpyWriter(paths.bits, 'uint8');
   }
 
-  add({ source, points, isContinuous }: Delivery): void {
+  add({ source, points, isContinuous, mayBeSwapped }: Delivery): void {
     const { sums, unwritten, stretches } = this;
     const { modulation } = source;
     const { bitsPerSymbol, points: ideal } = constellations[modulation];
@@ -63,6 +65,7 @@ export class StreamRecord {
         firstBit: sums.bits,
         firstSample,
         phaseRadians,
+        mayBeSwapped,
       });
     }
     const bits = new Uint8Array(symbols.length * bitsPerSymbol);
