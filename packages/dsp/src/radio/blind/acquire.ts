@@ -4,8 +4,9 @@ import { beam } from '../detection/selection.ts';
 import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseband.ts';
 import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
 import { bitsOf, isRestless, longestPeriod, type Source } from '../model/source.ts';
-import { polish, simplest } from './growth.ts';
+import { polish } from './growth.ts';
 import { entropyOf, isShadowed } from './shadow.ts';
+import { simplest } from './simplest.ts';
 import type { Outline } from './starts.ts';
 import { Trials } from './trials.ts';
 

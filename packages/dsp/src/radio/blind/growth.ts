@@ -6,7 +6,6 @@ import { type Baseband, type Span, spanOf } from '../model/baseband.ts';
 import { descriptionLength, extentOf, type Fit, fitOf } from '../model/fit.ts';
 import { remeasure } from '../model/measure-response.ts';
 import { refit } from '../model/refit.ts';
-import { plainResponse } from '../model/response.ts';
 import {
   amplitudeOf,
   bitsOf,
@@ -17,13 +16,14 @@ import {
   type Source,
 } from '../model/source.ts';
 import { still, type Wander } from '../model/track.ts';
-import type { Outline } from './starts.ts';
 
 export interface Care {
   /** Of the beam. */
   readonly width: number;
   /** The least drift of phase to allow for, whatever a source has shown so far. */
   readonly wander?: Wander;
+  /** Holds the tracks straight. */
+  readonly isSteady?: boolean;
 }
 
 /**
@@ -76,30 +76,12 @@ export function track(
 export function grow(signal: Baseband, fit: Fit, { from, to }: Span, care: Care): Fit {
   const overlap = overlapSymbols * longestPeriod(fit.sources);
   const anchor = Math.min(extentOf(fit.sources).to - overlap, to - 2 * overlap);
-  const longer = refit(signal, track(signal, fit, { from: anchor, to }, care));
-  return refit(signal, track(signal, longer, { from, to: anchor }, care, detectBackward));
-}
-
-/**
- * Hard decisions and a free channel can prop each other up in a wrong answer. So if plain pulses
- * and steady carriers at the nominal rates come close to a fit, they are given the chance to beat
- * it.
- */
-export function simplest(signal: Baseband, fit: Fit, { periods, rollOff }: Outline): Fit {
-  const plain = fit.sources.map((source) => {
-    const [period] = periods.toSorted(
-      (a, b) => Math.abs(a - periodOf(source)) - Math.abs(b - periodOf(source)),
-    );
-    return {
-      ...source,
-      response: plainResponse(rollOff ?? source.response.rollOff),
-      time: { ...source.time, firstSlope: period, lastSlope: period },
-    };
-  });
-  const steady = refit(signal, fitOf(signal, plain), true);
-  if (steady.noisePower > 1.6 * fit.noisePower) return fit;
-  const rival = polish(signal, steady, true);
-  return descriptionLength(rival) < descriptionLength(fit) + 0.005 ? rival : fit;
+  const longer = refit(signal, track(signal, fit, { from: anchor, to }, care), care.isSteady);
+  return refit(
+    signal,
+    track(signal, longer, { from, to: anchor }, care, detectBackward),
+    care.isSteady,
+  );
 }
 
 /**
