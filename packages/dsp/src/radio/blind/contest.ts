@@ -104,9 +104,11 @@ function probe(signal: Baseband, sources: readonly Source[], span: Span, rules: 
       phases: Math.ceil(phasesInTurn / symmetry),
     };
   });
+  // A search that learns an echo takes up some of the model's error by itself.
+  const modelError = (rules.echo ? 0.5 : 1) * toleranceOf(bits) * density;
   return detect(signal, sources, {
     span,
-    noisePower: rules.noisePower + toleranceOf(bits) * density,
+    noisePower: rules.noisePower + modelError,
     selection: beam(Math.ceil(4 * (rules.breadth ?? 1) * 2 ** (Math.min(bits, 10) / 2)), {
       margin: 14,
     }),

@@ -34,6 +34,9 @@ const thereafter: Turn[] = [
   { offsets: true, drift: true },
 ];
 
+/** Two echoes of −14 dB can differ by this much. */
+const widestEchoDifference = 0.4;
+
 /** Successive places in a signal are this far apart, which spreads any number of them evenly. */
 const goldenStep = 0.381966;
 
@@ -78,7 +81,9 @@ export class Trials {
    * put back.
    */
   private withEchoes(sources: Source[]): Source[] {
-    const difference = [0, 1].map(() => 0.18 * this.random.normal());
+    const size = widestEchoDifference * Math.sqrt(this.random.uniform());
+    const angle = this.random.uniform(0, 2 * Math.PI);
+    const difference = [size * Math.cos(angle), size * Math.sin(angle)];
     return sources.map((source, at) => {
       const share = (at === 0 ? 1 : -1) * (1 - powerOf([source]) / powerOf(sources));
       const echo = this.meanEcho.map((part, which) => part + share * difference[which]);
@@ -100,7 +105,7 @@ export class Trials {
     const count = modulations.length;
     const bits = bitsIn(modulations);
     // The denser the mixture, the less a search that fails says against its guess.
-    const certainty = (echo ? 28 : 45) / Math.max(bits, 4) ** 2;
+    const certainty = (echo ? 14 : 45) / Math.max(bits, 4) ** 2;
     return getOrMake(this.queues, [...modulations, offsets, echo].join(), () => {
       const ranking = getOrMake(this.rankings, [count, offsets, echo].join(), () =>
         startsFor(
