@@ -1,11 +1,10 @@
 import { bitsIn, type Modulation, modulations } from '../constellation.ts';
-import { detect } from '../detection/detect.ts';
-import { beam } from '../detection/selection.ts';
-import { type Baseband, meanPower, powerSpectrum, spanOf } from '../model/baseband.ts';
-import { descriptionLength, evidenceOf, type Fit, fitOf } from '../model/fit.ts';
-import { bitsOf, isRestless, longestPeriod, type Source } from '../model/source.ts';
+import { type Baseband, meanPower, powerSpectrum } from '../model/baseband.ts';
+import { type Fit, fitOf } from '../model/fit.ts';
+import { isRestless, type Source } from '../model/source.ts';
+import { type Finding, judge } from './finding.ts';
 import { polish } from './growth.ts';
-import { entropyOf, isShadowed } from './shadow.ts';
+import { isShadowed } from './shadow.ts';
 import { simplest } from './simplest.ts';
 import type { Outline } from './starts.ts';
 import { Trials } from './trials.ts';
@@ -17,28 +16,14 @@ export interface Expectation extends Outline {
   readonly count?: 1 | 2;
 }
 
-export interface Acquisition {
-  readonly fit: Fit;
-  readonly isLocked: boolean;
-}
-
-interface Finding extends Acquisition {
-  readonly evidence: number;
-  /** The evidence by its stricter measure. */
-  readonly proof: number;
-  readonly length: number;
-  /** The residual's power over what the noise alone would leave. */
-  readonly excess: number;
-}
-
 const allPairs = modulations
   .flatMap((one, at) => modulations.slice(at).map((other) => [one, other]))
   .sort((a, b) => bitsIn(a) - bitsIn(b));
 
 /** In nats a sample: fits this close are the same one, found twice. */
 const sameLength = 0.01;
-/** In nats a sample. One 16QAM is exactly two QPSKs, so a second source must earn its place. */
-const secondSourceCost = 0.04;
+/** The share of the signal's power that even the right fit leaves. */
+const modelError = 3e-4;
 
 /**
  * Finds the sources in a few hundred symbols, with nothing known of the channel. It stops at a fit
@@ -50,7 +35,7 @@ export function acquire(
   expectation: Expectation,
   rounds: number,
   hints: Source[][] = [],
-): Acquisition | undefined {
+): Finding | undefined {
   const search = new Search(signal, expectation);
   const capacity = capacityOf(signal, expectation);
   const isFeasible = (pair: readonly Modulation[]) => bitsIn(pair) * Math.LN2 < capacity;
@@ -74,16 +59,6 @@ export function acquire(
     }
   }
   return search.best;
-}
-
-/**
- * A dense constellation can pass for a sparse one by using a few of its points, and so hide its
- * flaws.
- */
-function usesItsPoints(source: Source): boolean {
-  const bits = bitsOf([source]);
-  const least = Math.min(0.82 * bits, Math.log2(source.symbols.length) - 2);
-  return bits === 1 || entropyOf(source.symbols) > least * Math.LN2;
 }
 
 /** Shannon's, in nats a symbol. */
@@ -148,30 +123,7 @@ class Search {
   }
 
   private judged(fit: Fit, signal = this.signal): Finding {
-    const evidence = evidenceOf(fit);
-    const excess = fit.noisePower / (this.expectation.noisePower + 3e-4 * this.power);
-    const length = descriptionLength(fit) + secondSourceCost * fit.sources.length;
-    // Sources with close delays make a signal more orderly than its spectrum shows, whatever their
-    // symbols. A search's own evidence allows for that.
-    const { sources, noisePower, residual, complexity } = fit;
-    const span = spanOf(residual);
-    const check = detect(signal, sources, {
-      span,
-      noisePower,
-      anchored: true,
-      guided: true,
-      selection: beam(1),
-    });
-    const symbols = (span.to - span.from) / longestPeriod(sources);
-    const proof = Math.min(evidence, (check.evidence - complexity) / symbols);
-    return {
-      fit,
-      evidence,
-      proof,
-      excess,
-      length,
-      isLocked: proof > (excess < 1.15 ? 0.05 : 0.4) && sources.every(usesItsPoints),
-    };
+    return judge(signal, fit, this.expectation.noisePower + modelError * this.power);
   }
 
   private reconsider(): void {

@@ -10,7 +10,8 @@ import {
   over,
   type Source,
 } from '../model/source.ts';
-import { type Path, search, type SearchPlan } from './search.ts';
+import { search, type SearchPlan } from './search.ts';
+import type { Path } from './survivors.ts';
 import { type Unknowns, whiten } from './whitening.ts';
 
 export interface Detection extends SearchPlan {

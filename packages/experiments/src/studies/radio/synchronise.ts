@@ -1,4 +1,11 @@
-import { constellations, decide, type Link, matchedFilter, type Modulation } from '@siglab/dsp';
+import {
+  constellations,
+  decide,
+  type Link,
+  matchedFilter,
+  meanPower,
+  type Modulation,
+} from '@siglab/dsp';
 
 type Transmission = Omit<Link, 'channel'>;
 
@@ -27,10 +34,6 @@ export function synchronise(waveform: Float32Array, transmission: Transmission):
     modulation,
   );
   return tracked(tracked(points, modulation), modulation);
-}
-
-function meanPower(points: Float32Array): number {
-  return points.reduce((sum, x) => sum + x * x, 0) / (points.length / 2);
 }
 
 /** Turns point k by start + k · step. */
