@@ -70,7 +70,7 @@ export function startsFor(
 
   return function* (reachSymbols: number, certainty: number): Generator<Start, never> {
     const left = sheets.map((it) => ({ ...it, costs: it.costs.slice(), least: leastOf(it.costs) }));
-    for (;;) {
+    for (let given = 0; ; given++) {
       const { spectrum, family, costs, least } = left.reduce((a, b) => (b.least < a.least ? b : a));
       const cell = Math.max(costs.indexOf(least), 0);
       const delays = [cell % steps, Math.floor(cell / steps)];
@@ -79,9 +79,11 @@ export function startsFor(
         time: (from + to) / 2 + (it.period * delays[source]) / steps,
       }));
       yield { rollOff: spectrum.rollOff, occupants };
+      // Many failures say more of how hard the signal is than of where its delays are.
+      const amount = certainty / (1 + given / 64);
       for (const sheet of left.filter((it) => it.family === family)) {
         const apart = Math.log(ratioOf(sheet.spectrum) / ratioOf(spectrum)) / (4 * reachSymbols);
-        discourage(sheet.costs, delays, reachSymbols * steps, certainty * Math.exp(-(apart ** 2)));
+        discourage(sheet.costs, delays, reachSymbols * steps, amount * Math.exp(-(apart ** 2)));
         sheet.least = leastOf(sheet.costs);
       }
     }

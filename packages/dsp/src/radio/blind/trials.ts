@@ -10,7 +10,7 @@ import { type Outline, type Start, startsFor } from './starts.ts';
 
 /**
  * Each doubt that a search entertains makes it less likely to lock, so the rounds take them in
- * turn. `echo` is sought in some rounds only if the signal's correlation hints at one.
+ * turn. `echo` is sought in some rounds only if there is a hint of one.
  */
 type Turn = Pick<Manner, 'offsets' | 'drift'> & { echo?: boolean | 'if hinted' };
 const opening: Turn[] = [
@@ -62,11 +62,13 @@ export class Trials {
   /** One round for sources of these modulations, in either order. Later rounds try more guesses. */
   round(modulations: readonly Modulation[], round: number, bar: number): Fit | undefined {
     const turn = opening.at(round) ?? thereafter[round % thereafter.length];
-    const echo = turn.echo === 'if hinted' ? Math.hypot(...this.meanEcho) > 0.1 : turn.echo;
+    // Opposed echoes cancel in the correlation, and then the only hint is that nothing has locked.
+    const isHinted = Math.hypot(...this.meanEcho) > 0.1 || round >= 32;
+    const echo = turn.echo === 'if hinted' ? isHinted : turn.echo;
     const starts = this.queueFor(modulations, { ...turn, echo });
     const orders =
       new Set(modulations).size > 1 ? [modulations, modulations.toReversed()] : [modulations];
-    const length = Math.min(4 * 2 ** (round >> 1), 32) / orders.length;
+    const length = Math.min(4 * 2 ** (round >> 1), round < 64 ? 32 : 64) / orders.length;
     const guesses = Array.from({ length }, () => starts.next().value).flatMap((start) =>
       orders.map((order) =>
         echo ? this.withEchoes(sourcesAt(start, order)) : sourcesAt(start, order),
@@ -105,7 +107,7 @@ export class Trials {
     const count = modulations.length;
     const bits = bitsIn(modulations);
     // The denser the mixture, the less a search that fails says against its guess.
-    const certainty = (echo ? 14 : 45) / Math.max(bits, 4) ** 2;
+    const certainty = 45 / Math.max(bits, 4) ** 2;
     return getOrMake(this.queues, [...modulations, offsets, echo].join(), () => {
       const ranking = getOrMake(this.rankings, [count, offsets, echo].join(), () =>
         startsFor(
