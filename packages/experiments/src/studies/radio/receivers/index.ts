@@ -20,8 +20,8 @@ const count = (most: number, usual: number, meaning: string) =>
 /** Their settings, which the study nests as `receiver`. */
 export const receiverSchema = z.object({
   passes: count(100, 3, 'of sic, each of which decides and cancels both sources'),
-  stateBits: count(12, 8, "of psp's trellis, which has 2 to this power states"),
-  particles: count(4096, 512, 'in the particle filter'),
+  stateBits: count(12, 10, "of psp's trellis, which has 2 to this power states"),
+  particles: count(4096, 2048, 'in the particle filter'),
   width: count(4096, 128, "of the joint detector's beam"),
   rounds: count(1000, 128, 'of searches, after which the blind receiver gives its best so far'),
 });
