@@ -11,8 +11,8 @@ import { over, periodOf, type Source } from '../model/source.ts';
 import { grow, lockedWidth, polish } from './growth.ts';
 import type { Outline } from './starts.ts';
 
-/** A steady channel that leaves this many times a fit's residual is no rival to it. */
-const hopeless = 1.6;
+/** A steady channel is no rival to a fit if it leaves this many times the residual. */
+const hopeless = { overall: 1.6, atBest: 1.35 };
 /** In nats a sample. */
 const benefitOfDoubt = 0.005;
 
@@ -33,7 +33,7 @@ function regrown(signal: Baseband, fit: Fit, outline: Outline): Fit {
       return steadied(signal, quarter, outline);
     })
     .reduce((a, b) => (b.noisePower < a.noisePower ? b : a));
-  if (steadiest.noisePower > 1.35 * fit.noisePower) return fit;
+  if (steadiest.noisePower > hopeless.atBest * fit.noisePower) return fit;
   const care = { width: lockedWidth(fit.sources), isSteady: true };
   const rival = polish(signal, grow(signal, steadiest, whole, care), true);
   return better(rival, fit) === fit ? fit : polish(signal, rival);
@@ -46,7 +46,7 @@ function plainer(signal: Baseband, fit: Fit, outline: Outline): Fit {
     response: plainResponse(outline.rollOff ?? source.response.rollOff),
   }));
   const steady = steadied(signal, plain, outline);
-  if (steady.noisePower > hopeless * fit.noisePower) return fit;
+  if (steady.noisePower > hopeless.overall * fit.noisePower) return fit;
   return better(polish(signal, steady, true), fit);
 }
 

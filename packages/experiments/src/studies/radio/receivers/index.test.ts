@@ -6,9 +6,9 @@ import { radioConfigSchema } from '../config.ts';
 import { evaluate } from '../evaluation.ts';
 import { receivers } from './index.ts';
 
-async function berOf(method, signal, snrDb) {
+async function berOf(method, signal, snrDb, seed = 11) {
   const config = radioConfigSchema.parse({ method, signal: { protocol: 'blind', ...signal } });
-  const random = Random.fromSeed(11);
+  const random = Random.fromSeed(seed);
   const receiver = receivers[method](config, { random });
   return (await evaluate(receiver, { signal: config.signal, snrDb, count: 8, random })).metrics.ber;
 }
@@ -48,6 +48,11 @@ test('the searches come close to the bound, and cancellation does not', async ()
   expect(await berOf('psp', {}, 8)).toBeLessThan(2 * bound);
   expect(await berOf('particles', {}, 8)).toBeLessThan(3 * bound);
   expect(await berOf('sic', {}, 8)).toBeGreaterThan(5 * bound);
+});
+
+test('the blind receiver does not exchange two sources where their delays and phases meet', async () => {
+  // In this seed's first frame, tracks that cross over leave no more residual than the true ones.
+  expect(await berOf('blind', { modulations: ['BPSK', 'BPSK'] }, 10, 9100)).toBeLessThan(2e-3);
 });
 
 test('cancellation works when one source is far the stronger', async () => {

@@ -50,7 +50,8 @@ function impaired(
 
 const common = {
   caption:
-    'The bound is told the whole channel, and the blind receiver none of it. Frames that do not lock are counted.',
+    'Compare the two methods within a case, where they share their frames. The bound is told the whole ' +
+    'channel, and the blind receiver none of it. Frames that do not lock are counted.',
   settings: { signal: { protocol: 'blind' } },
   metrics: ['ber', 'siSnrDb'],
   includedIn: slow,
