@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
+import { peakOf } from '../fields.ts';
 import { absorptionProfile, hasSoftSide } from './absorption.ts';
 import { checkModel, checkWavelets } from './checks.ts';
 import type { Forward } from './forward.ts';
@@ -23,13 +24,6 @@ export const defaultMemoryBytes = 2e9;
 
 export const bytesOf = (buffers: readonly Buffer[]) =>
   buffers.reduce((all, it) => all + 4 * it.storage.size, 0);
-
-/** NaN if any value is. */
-export function peakOf(values: Float32Array): number {
-  let peak = 0;
-  for (let i = 0; i < values.length; i++) peak = Math.max(peak, Math.abs(values[i]));
-  return peak;
-}
 
 /** A core is fastest with one shot in its cache, and a GPU with all of them at once. */
 export function shotsAtOnce(shots: number, bytesEach: number, options: EngineOptions): number {

@@ -1,8 +1,9 @@
 /** Gradients by the adjoint: each batch of shots goes forward, is scored, and comes back. */
 import { BadInputError, zeros } from '@siglab/core';
+import { peakOf } from '../fields.ts';
 import { Backward, type Image, tapedFields } from './backward.ts';
 import { type Batch, Batches, bytesOf, defaultMemoryBytes } from './batches.ts';
-import { type EngineOptions, peakOf, shotsAtOnce } from './batches.ts';
+import { type EngineOptions, shotsAtOnce } from './batches.ts';
 import { type Move, movesFor, planTape } from './checkpointing.ts';
 import { Forward } from './forward.ts';
 import type { Geometry } from './geometry.ts';
