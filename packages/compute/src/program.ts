@@ -31,8 +31,8 @@ export interface BuildOptions {
   vectorBits?: 128 | 256 | 512;
   /** Buffers whose first axis counts the same examples. It changes the schedule, not the meaning. */
   batch?: readonly Buffer[];
-  /** Keeps `native` from fusing a product with a sum, so that it rounds as `portable` does. */
-  roundsProducts?: boolean;
+  /** Rounds each product and adds terms in order, so that every processor gives the same bits. */
+  exact?: boolean;
 }
 
 /** Everything that was decided about some kernels, as JSON data. */

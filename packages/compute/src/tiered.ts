@@ -14,8 +14,7 @@ export const patience = { seconds: 0.25 };
  * Starts on one `portable` thread, and moves to the default device once it has run for long enough,
  * or at once if kernels with this key ever did. A view lasts only until the next run.
  *
- * Both give the same bits, but for denormal numbers, if the kernels call no library function and
- * each reduction has an axis of the grid to run its vectors along.
+ * Both give the same bits, but for denormal numbers, if the kernels call no library function.
  */
 export function buildTiered(
   key: string,
@@ -26,15 +25,15 @@ export function buildTiered(
   const mark = JSON.stringify([codeHash(), key, 'worth compiling']);
   const built = (options: BuildOptions) => {
     try {
-      return buildCached({ key, buffers, describe: () => kernels }, { ...options, batch });
+      return buildCached({ key, buffers, describe: () => kernels }, options);
     } catch (error) {
       // WebAssembly needs no cache that can be written.
       if (!(error instanceof Error && 'syscall' in error)) throw error;
       return undefined;
     }
   };
-  const compile = () => built({ threads, roundsProducts: true });
-  const starter = { device: 'portable', threads: 1, batch } as const;
+  const compile = () => built({ threads, batch, exact: true });
+  const starter = { device: 'portable', threads: 1, batch, exact: true } as const;
   const isKnown = patience.seconds === 0 || isCached(mark);
   let program = (isKnown ? compile() : built(starter)) ?? build(kernels, starter);
   let secondsLeft = isKnown ? Infinity : patience.seconds;

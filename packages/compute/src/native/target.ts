@@ -30,10 +30,10 @@ export const vectorBits = (): VectorBits => widestUnit(findToolchain().processor
 export function nativeTarget(options: BuildOptions): Target<ProcessorPlan> {
   const toolchain = findToolchain();
   const unit = widestUnit(toolchain.processorHas, options.vectorBits);
-  const heading = options.roundsProducts ? noContraction : '';
+  const heading = options.exact ? noContraction : '';
   const planner = processorPlanner(options, unit, (it) => heading + librarySource(it));
   return {
-    identity: [heading, planner.identity],
+    identity: planner.identity,
     plan: planner.plan,
     load(plan) {
       const { source, bytes, pointers, passes, calls } = plan;

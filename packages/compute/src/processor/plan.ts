@@ -19,13 +19,14 @@ export interface ProcessorPlan extends Plan, Pick<Dispatch, 'passes' | 'calls'> 
 }
 
 export function processorPlanner(
-  { threads = availableParallelism(), batch = [] }: BuildOptions,
-  unit: Registers,
+  { threads = availableParallelism(), batch = [], exact }: BuildOptions,
+  registers: Registers,
   sourceOf: (routines: readonly Routine[]) => string,
 ) {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new BadInputError(`The number of threads is ${threads}. Use a whole number from 1.`);
   }
+  const unit = { ...registers, exact };
   const mostThreads = threads + spareThreads.most;
 
   const plan = (

@@ -14,6 +14,8 @@ import { chooseTiling } from '../schedule/tiling.ts';
 export interface Registers {
   readonly bits: number;
   readonly registers: number;
+  /** If so, no reduction is spread over the lanes, since its order would depend on their number. */
+  readonly exact?: boolean;
 }
 
 /** Enough pieces of a kernel for any usual number of threads to share it evenly. */
@@ -32,7 +34,7 @@ export function scheduleForProcessor(original: Kernel, unit: Registers, isSliced
   const nodes = nodesOf(rootsOf(body));
   const lanes = unit.bits / (nodes.some((node) => node.type === 'float64') ? 64 : 32);
   const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers);
-  if (!vectorAxis) {
+  if (!vectorAxis && !unit.exact) {
     const chains = sizeOf([...spans.values()]) > 2 ? 1 : 4;
     const isInnermost = (node: Expr) => isReduction(node) && !nodesOf(node.args).some(isReduction);
     body = rewriteBody(body, [

@@ -3,17 +3,20 @@ import type { Complex } from './complex.ts';
 
 const smallPrimes = [2, 3, 5, 7];
 
-/** The radices of a transform's passes, or nothing if its length has a large prime factor. */
-export function radicesOf(length: number): number[] | undefined {
-  if (length === 1) return [];
+/** The largest that is written out. */
+export const mostInButterfly = 16;
+
+/** The radices of a transform's passes, of which the first are any large primes, in falling order. */
+export function radicesOf(length: number): number[] {
   // The last radix is a run of neighbours in every pass, so it should fill a vector.
-  const last = [16, 8, 4, ...smallPrimes].find((radix) => length % radix === 0) ?? length;
-  const radices = [last];
-  let rest = length / last;
-  for (const radix of [8, 4, ...smallPrimes]) {
+  const radices = length % 16 === 0 ? [16] : [];
+  let rest = length / (radices[0] ?? 1);
+  const takeOut = (radix: number) => {
     for (; rest % radix === 0; rest /= radix) radices.unshift(radix);
-  }
-  return rest === 1 && last <= 16 ? radices : undefined;
+  };
+  [8, 4, 2].forEach(takeOut);
+  for (let odd = 3; odd * odd <= rest; odd += 2) takeOut(odd);
+  return rest > 1 ? [rest, ...radices] : radices;
 }
 
 /** By Cooley and Tukey's split, down to a prime. */

@@ -2,9 +2,9 @@
  * Fourier transforms of any length as links of a chain. What goes in is computed in the first pass,
  * and what comes out is read from the last. None is scaled.
  */
-import { type Buffer, constant, type Expr, table } from '@siglab/compute';
+import { type Buffer, constant, type Expr, sum, table } from '@siglab/compute';
 import { fft, powerOfTwoFrom } from '../spectra/fft.ts';
-import { butterfly, radicesOf } from './butterflies.ts';
+import { butterfly, mostInButterfly, radicesOf } from './butterflies.ts';
 import { type Chain, complexIn, indexOf, lanes, roundedUp, type Rows } from './chain.ts';
 import { Complex } from './complex.ts';
 
@@ -19,35 +19,67 @@ export function transform(
   columns = 1,
 ): Rows<Complex> {
   const radices = radicesOf(length);
-  if (!radices) return chirpTransform(chain, length, signal);
-  // Place k · left + n holds bin k of every `left`th sample from n on.
-  let [done, held] = [1, signal];
+  if (!isQuick(radices)) return chirpTransform(chain, length, signal);
+  let [bins, held] = [1, signal];
   for (const radix of radices) {
-    const [bins, before, left] = [done, held, length / (done * radix)];
+    const left = length / (bins * radix);
     const after = complexIn(chain.temporary([2, length * columns]));
-    const twiddles = Array.from({ length: radix - 1 }, (_, i) =>
-      chain.phasors(bins, (k) => (-(i + 1) * k) / (bins * radix)),
-    );
-    chain.each(`radix ${radix}`, [bins, left, columns], (row, k, n, column) => {
-      const placeOf = (run: Expr) => run.mul(left).add(n);
-      const values = Array.from({ length: radix }, (_, i) => {
-        const value = before(row, placeOf(k.mul(radix).add(i)), column);
-        return i > 0 && bins > 1 ? value.mul(twiddles[i - 1](k)) : value;
-      });
-      butterfly(values).forEach((value, j) =>
-        after.set(
-          row,
-          placeOf(k.add(j * bins))
-            .mul(columns)
-            .add(column),
-          value,
-        ),
-      );
-    });
-    held = (row, place, column = indexOf(0)) => after.at(row, place.mul(columns).add(column));
-    done *= radix;
+    const at = (row: Expr, place: Expr, column = indexOf(0)) => after.at(row, place.mul(columns).add(column));
+    const set = (row: Expr, place: Expr, column: Expr, value: Complex) => after.set(row, place.mul(columns).add(column), value);
+    (radix > mostInButterfly ? bySums : byButterflies)(chain, { bins, radix, left, columns, before: held, set });
+    [bins, held] = [bins * radix, at];
   }
   return held;
+}
+
+/** Place k · `radix` · `left` + n comes in with bin k of every (`radix` · `left`)th sample from n on. */
+interface Pass {
+  readonly bins: number;
+  readonly radix: number;
+  readonly left: number;
+  readonly columns: number;
+  readonly before: Rows<Complex>;
+  readonly set: (row: Expr, place: Expr, column: Expr, value: Complex) => void;
+}
+
+function byButterflies(chain: Chain, { bins, radix, left, columns, before, set }: Pass): void {
+  const twiddles = Array.from({ length: radix - 1 }, (_, i) =>
+    chain.phasors(bins, (k) => (-(i + 1) * k) / (bins * radix)),
+  );
+  chain.each(`radix ${radix}`, [bins, left, columns], (row, k, n, column) => {
+    const placeOf = (run: Expr) => run.mul(left).add(n);
+    const values = Array.from({ length: radix }, (_, i) => {
+      const value = before(row, placeOf(k.mul(radix).add(i)), column);
+      return i > 0 && bins > 1 ? value.mul(twiddles[i - 1](k)) : value;
+    });
+    butterfly(values).forEach((value, j) => set(row, placeOf(k.add(j * bins)), column, value));
+  });
+}
+
+/** A product with a matrix, which holds the twiddles too. */
+function bySums(chain: Chain, { bins, radix, left, before, set }: Pass): void {
+  const size = bins * radix;
+  const matrix = chain.phasors(size * radix, (at) => (-Math.floor(at / radix) * (at % radix)) / size);
+  const values = bins > 1 ? before : stored(chain, radix * left, radix * left, before);
+  chain.each(`radix ${radix}`, [bins, radix, left], (row, k, j, n) => {
+    const bin = j.mul(bins).add(k);
+    const term = (i: Expr) => values(row, k.mul(radix).add(i).mul(left).add(n)).mul(matrix(bin.mul(radix).add(i)));
+    const total = new Complex(sum([radix], (i) => term(i).re), sum([radix], (i) => term(i).im));
+    set(row, bin.mul(left).add(n), indexOf(0), total);
+  });
+}
+
+/** Whether these passes take less time than a chirp's, with matrices that are small. */
+function isQuick(radices: number[]): boolean {
+  const large = radices.filter((radix) => radix > mostInButterfly);
+  return large.length <= 2 && large.reduce((a, b) => a + b, 0) <= 128;
+}
+
+/** Computes `count` values once, and follows them with zeros up to `length`. */
+function stored(chain: Chain, count: number, length: number, values: Rows<Complex>): Rows<Complex> {
+  const re = chain.padded(count, length, (row, n) => values(row, n).re);
+  const im = chain.padded(count, length, (row, n) => values(row, n).im);
+  return (row, n) => new Complex(re(row, n), im(row, n));
 }
 
 const swapped =
@@ -78,10 +110,8 @@ function chirpTransform(chain: Chain, length: number, signal: Rows<Complex>): Ro
     taps[2 * ((n + size) % size) + 1] = Math.sin(2 * Math.PI * turnsAt(n)) / size;
   }
   const filter = table(fft(taps), chain.type).reshape([size, 2]);
-  const [re, im] = (['re', 'im'] as const).map((part) =>
-    chain.padded(length, size, (row, n) => signal(row, n).mul(chirp(n))[part]),
-  );
-  const spectrum = transform(chain, size, (row, n) => new Complex(re(row, n), im(row, n)));
+  const chirped = stored(chain, length, size, (row, n) => signal(row, n).mul(chirp(n)));
+  const spectrum = transform(chain, size, chirped);
   const convolved = inverseTransform(chain, size, (row, k) =>
     spectrum(row, k).mul({ re: filter.at(k, 0), im: filter.at(k, 1) }),
   );

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { realFft } from './fft.ts';
 import { inverseRealFfts, spectrumOf } from './many-ffts.ts';
 
-// Each radix, an odd length, and a large prime factor.
-test.each([2, 21, 22, 640, 1024])(
+// Each radix, an odd length, a prime for a chirp, and two for matrices.
+test.each([2, 21, 262, 640, 2 * 17 * 19])(
   'kernels transform %i samples as fft.js does, and back',
   (length) => {
     const random = Random.fromSeed(length);

@@ -25,18 +25,20 @@ interface Shape {
   readonly outputs: number;
 }
 
-/** The float64 that a vector holds. */
-const lanes = 8;
+/** A receiver's stream is summed in float64, and audio in float32. */
+const arithmeticOf = (parts: number) =>
+  parts === 2 ? ({ type: 'float64', lanes: 8 } as const) : ({ type: 'float32', lanes: 16 } as const);
 
 const filtererFor = programsOf('resampling', (shape: Shape) => {
   const { parts, phases, interpolates, taps, inputs, outputs } = shape;
-  const chain = new Chain(1, 'float64');
-  const [weights, input] = [buffer([phases + 1, taps], 'float64'), buffer([inputs], 'float64')];
+  const { type, lanes } = arithmeticOf(parts);
+  const chain = new Chain(1, type);
+  const [weights, input] = [buffer([phases + 1, taps], type), buffer([inputs], type)];
   const clock = buffer([3], 'float64');
   const [firsts, rows] = [buffer([outputs], 'int32'), buffer([outputs], 'int32')];
   const [shares, sums] = [chain.temporary([outputs]), chain.temporary([outputs, lanes])];
   const output = buffer([outputs, parts]);
-  const counts = chain.table(outputs, (i) => i);
+  const counts = chain.table(outputs, (i) => i, 'float64');
 
   chain.each('place', [outputs], (row, i) => {
     const [produced, step, start] = [0, 1, 2].map((at) => clock.at(at));
@@ -45,7 +47,7 @@ const filtererFor = programsOf('resampling', (shape: Shape) => {
     const below = floor(interpolates ? phase : phase.add(0.5));
     firsts.set([i], floor(time).sub(start).mul(parts).as('int32'));
     rows.set([i], below.as('int32'));
-    shares.set([row, i], phase.sub(below));
+    shares.set([row, i], phase.sub(below).as(type));
   });
   chain.each('filter', [outputs, lanes], (row, i, lane) => {
     const first = firsts.at(i).clamp(inputs - taps + 1);
@@ -86,7 +88,7 @@ function design({ step, passband, parts }: Design) {
   const { reach, at } = windowedSinc({ cutoff, transition: 2 * cutoff * (1 - passband) });
   const interpolates = parts === 1 && !Number.isInteger(step);
   const phases = Number.isInteger(step) ? 1 : Math.ceil((interpolates ? 256 : 2048) * cutoff);
-  const taps = roundedUp(2 * reach * parts, lanes);
+  const taps = roundedUp(2 * reach * parts, arithmeticOf(parts).lanes);
   const weights = new Float64Array((phases + 1) * taps);
   for (let phase = 0; phase <= phases; phase++) {
     const delayed = new Float64Array(2 * reach).map((_, n) => at(n + 1 - reach - phase / phases));
