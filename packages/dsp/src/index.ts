@@ -49,13 +49,8 @@ export { emd } from './ships/emd.ts';
 export { type MonoAudio, shipFeatures } from './ships/features.ts';
 export { type Decomposition, vmd } from './ships/vmd.ts';
 export type { VmdSettings } from './ships/vmd-solver.ts';
-export {
-  type Framing,
-  meanOf,
-  medianOf,
-  powerSpectrum,
-  threeHalvesSpectrum,
-} from './spectra/averages.ts';
+export { type Framing, powerSpectrum, threeHalvesSpectrum } from './spectra/averages.ts';
+export { energyOf, meanOf, medianOf } from './spectra/summaries.ts';
 export { Framer } from './spectra/frames.ts';
 export { type Candidate, type Clues, cluesOf, usualBladeRatesHz } from './ships/propeller/clues.ts';
 export { bladeCounts } from './ships/propeller/combs.ts';
@@ -75,7 +70,6 @@ export {
 } from './seismic/continuation/index.ts';
 export { fkDefaults, fkFilter, type FkSettings } from './seismic/fk-filter.ts';
 export {
-  energyOf,
   leastLevels,
   liveTraces,
   onLiveTraces,

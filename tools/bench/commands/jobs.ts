@@ -1,4 +1,4 @@
-/** `separate vsp`, `separate radio` and `runs` have benchmarks of their own. */
+/** `separate radio` and `runs` have benchmarks of their own. */
 import { join } from 'node:path';
 import { z } from 'zod';
 import * as samples from '../../docs/commands/samples.ts';
@@ -71,6 +71,7 @@ export const sizedJobs: Record<string, Job> = {
   'inspect-sigmf': onFile('inspect', 'link.sigmf-meta', samples.sigmfCapture, 4),
   demon: onFile('demon', 'ship.wav', samples.recording, 6),
   classify: withModel('ships', onFile('classify', 'harbour', samples.labelledRecordings)),
+  'separate-vsp': onFile('separate vsp --out fields', 'well.sgy', samples.vspSegy, 10),
   'separate-digits': withModel(
     'digits',
     onFile('separate digits --out parts', 'sum.png', samples.overlay, 4),

@@ -96,6 +96,7 @@ export const features: Jobs = {
   'demon-200': segments(40, 44_100, demon, 20),
   'fused-1': segments(4, 32_000, {}),
   'fused-200': segments(40, 52_734, {}, 20),
+  'fused-hour': segments(40, 52_734, {}, 90),
   'demon-gram-5s': gram(5, 11_025, 1),
   'demon-gram-2x121s': gram(121, 44_100, 2),
   'propeller-5s': propeller(5, 11_025),

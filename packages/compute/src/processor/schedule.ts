@@ -33,7 +33,7 @@ export function scheduleForProcessor(original: Kernel, unit: Registers, isSliced
   let { body } = merged;
   const nodes = nodesOf(rootsOf(body));
   const lanes = unit.bits / (nodes.some((node) => node.type === 'float64') ? 64 : 32);
-  const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers);
+  const { vectorAxis, spans } = chooseTiling(axes, body, lanes, unit.registers, !unit.exact);
   if (!vectorAxis && !unit.exact) {
     const chains = sizeOf([...spans.values()]) > 2 ? 1 : 4;
     const isInnermost = (node: Expr) => isReduction(node) && !nodesOf(node.args).some(isReduction);

@@ -75,6 +75,7 @@ export function chooseTiling(
   body: readonly Statement[],
   lanes: number,
   registers: number,
+  mayJoinLanes = true,
 ): Tiling {
   const regions = regionsOf(body);
   const branches = Math.min(4, conditionsOf(body).length);
@@ -129,7 +130,7 @@ export function chooseTiling(
   const open = free.filter((it) => !forced.includes(it)).reverse();
   const base = best([
     ...open.map((it) => widened({ ...scalar, vectorAxis: it }, it, lanes)),
-    scalar,
+    ...(mayJoinLanes || open.length === 0 ? [scalar] : []),
   ]);
   const { vectorAxis } = base;
   const rows = vectorAxis ? [1, 2, 3, 4].map((n) => widened(base, vectorAxis, n * lanes)) : [base];

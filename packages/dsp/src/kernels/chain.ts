@@ -44,7 +44,7 @@ export class Chain {
   }
 
   table(count: number, valueAt: (index: number) => number, type = this.type): Buffer {
-    const values = new Float64Array(count);
+    const values = type === 'float32' ? new Float32Array(count) : new Float64Array(count);
     for (let index = 0; index < count; index++) values[index] = valueAt(index);
     return table(values, type);
   }

@@ -24,9 +24,18 @@ export function transform(
   for (const radix of radices) {
     const left = length / (bins * radix);
     const after = complexIn(chain.temporary([2, length * columns]));
-    const at = (row: Expr, place: Expr, column = indexOf(0)) => after.at(row, place.mul(columns).add(column));
-    const set = (row: Expr, place: Expr, column: Expr, value: Complex) => after.set(row, place.mul(columns).add(column), value);
-    (radix > mostInButterfly ? bySums : byButterflies)(chain, { bins, radix, left, columns, before: held, set });
+    const at = (row: Expr, place: Expr, column = indexOf(0)) =>
+      after.at(row, place.mul(columns).add(column));
+    const set = (row: Expr, place: Expr, column: Expr, value: Complex) =>
+      after.set(row, place.mul(columns).add(column), value);
+    (radix > mostInButterfly ? bySums : byButterflies)(chain, {
+      bins,
+      radix,
+      left,
+      columns,
+      before: held,
+      set,
+    });
     [bins, held] = [bins * radix, at];
   }
   return held;
@@ -59,12 +68,19 @@ function byButterflies(chain: Chain, { bins, radix, left, columns, before, set }
 /** A product with a matrix, which holds the twiddles too. */
 function bySums(chain: Chain, { bins, radix, left, before, set }: Pass): void {
   const size = bins * radix;
-  const matrix = chain.phasors(size * radix, (at) => (-Math.floor(at / radix) * (at % radix)) / size);
+  const matrix = chain.phasors(
+    size * radix,
+    (at) => (-Math.floor(at / radix) * (at % radix)) / size,
+  );
   const values = bins > 1 ? before : stored(chain, radix * left, radix * left, before);
   chain.each(`radix ${radix}`, [bins, radix, left], (row, k, j, n) => {
     const bin = j.mul(bins).add(k);
-    const term = (i: Expr) => values(row, k.mul(radix).add(i).mul(left).add(n)).mul(matrix(bin.mul(radix).add(i)));
-    const total = new Complex(sum([radix], (i) => term(i).re), sum([radix], (i) => term(i).im));
+    const term = (i: Expr) =>
+      values(row, k.mul(radix).add(i).mul(left).add(n)).mul(matrix(bin.mul(radix).add(i)));
+    const total = new Complex(
+      sum([radix], (i) => term(i).re),
+      sum([radix], (i) => term(i).im),
+    );
     set(row, bin.mul(left).add(n), indexOf(0), total);
   });
 }

@@ -1,17 +1,15 @@
-/** The kernels of the f-k filter: onto the grid, along the well, through each fan, and back. */
-import { buffer, type Expr, kernel, sum } from '@siglab/compute';
-import { Chain, complexIn, lanes, roundedUp, type Rows } from '../kernels/chain.ts';
-import { Complex, phaseOf, phasor } from '../kernels/complex.ts';
-import { inverseTransform, transform } from '../kernels/fourier.ts';
-import { programsOf } from '../kernels/programs.ts';
+/** Takes a gather's spectra onto an even grid, through a fan for each direction, and back. */
+import { lanes, roundedUp } from '../kernels/chain.ts';
+import { phaseOf } from '../kernels/complex.ts';
 import { type Bins, copyBins, runOf, zeroBins } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
+import { fanKernelsFor, logOf } from './fan-kernels.ts';
 import type { Spectra } from './spectra.ts';
 import type { Shift } from './transforms.ts';
 
 /** A mix of two flattened traces, and the time at which it arrives. */
 export interface GridNode {
-  /** A trace's place, or past those, the mean of the first few and then that of the last few. */
+  /** A trace's place; or −2 for the mean of the first few, and −1 for that of the last few. */
   readonly sources: readonly [number, number];
   readonly shares: readonly [number, number];
   readonly time: number;
@@ -35,150 +33,20 @@ export interface Fan {
   readonly width: number;
 }
 
-/** A run takes up to this many strips of frequencies, each one vector wide. */
+/** A run takes up to this many strips of bins. */
 const mostStrips = 32;
 
-function describe({ traces, nodes, strips }: Record<'traces' | 'nodes' | 'strips', number>) {
-  const chain = new Chain(strips);
-  const spectra = buffer([traces, 2, strips * lanes]);
-  const [bins, logBins] = [chain.buffer([lanes], 'int32'), chain.buffer([lanes])];
-  const [gains, phases, nearest] = [
-    buffer([traces]),
-    buffer([traces], 'int32'),
-    buffer([traces], 'int32'),
-  ];
-  const [sources, shares] = [buffer([nodes, 2], 'int32'), buffer([nodes, 2])];
-  const [nodePhases, edges, fan] = [buffer([nodes], 'int32'), buffer([2, traces]), buffer([3])];
-
-  /** [strips, count, lanes] of complex values. */
-  const plane = (count: number) => {
-    const { at, set } = complexIn(chain.temporary([2, count * lanes]));
-    return {
-      at: (strip: Expr, i: Expr, lane: Expr) => at(strip, i.mul(lanes).add(lane)),
-      fill(name: string, first: number, length: number, valueAt: Rows<Complex>) {
-        chain.each(name, [length, lanes], (strip, i, lane) =>
-          set(strip, i.add(first).mul(lanes).add(lane), valueAt(strip, i, lane)),
-        );
-      },
-    };
-  };
-  const [flat, gridded, passed] = [plane(traces + 2), plane(nodes), plane(nodes)];
-  flat.fill('flatten', 0, traces, (strip, i, lane) =>
-    complexIn(spectra)
-      .at(i, strip.mul(lanes).add(lane))
-      .mul(phasor(bins.at(strip, lane).mul(phases.at(i))))
-      .scale(gains.at(i)),
-  );
-  flat.fill('average the ends', traces, 2, (strip, end, lane) => {
-    const meanOf = (part: 're' | 'im') =>
-      sum([traces], (i) => flat.at(strip, i, lane)[part].mul(edges.at(end, i)));
-    return new Complex(meanOf('re'), meanOf('im'));
-  });
-  gridded.fill('lay on the grid', 0, nodes, (strip, node, lane) => {
-    const [first, second] = [0, 1].map((j) =>
-      flat.at(strip, sources.at(node, j).clamp(traces + 2), lane).scale(shares.at(node, j)),
-    );
-    return first.add(second).mul(phasor(bins.at(strip, lane).mul(nodePhases.at(node))));
-  });
-
-  const wavenumbers = transform(chain, nodes, gridded.at, lanes);
-  const logWavenumbers = chain.table(nodes, (k) => logOf(Math.min(k, nodes - k) / nodes));
-  passed.fill('pass the fans', 0, nodes, (strip, k, lane) => {
-    const [low, high, sharpness] = [0, 1, 2].map((i) => fan.at(i));
-    const logSlope = logWavenumbers.at(k).sub(logBins.at(strip, lane));
-    const outside = low.sub(logSlope).max(logSlope.sub(high)).mul(sharpness).max(0).min(1);
-    const { re: cosine } = phasor(outside.mul(phaseOf(1 / 4)).as('int32'));
-    return wavenumbers(strip, k, lane).scale(cosine.mul(cosine));
-  });
-
-  // Up-going waves are in the first half of the wavenumbers.
-  const [up, down] = [0, nodes / 2]
-    .map((first) => {
-      const side = chain.table(nodes, (k) => Number(k > first && k < first + nodes / 2) / nodes);
-      const own: Rows<Complex> = (strip, k, lane) => passed.at(strip, k, lane).scale(side.at(k));
-      return inverseTransform(chain, nodes, own, lanes);
-    })
-    .map((field) => {
-      const atTraces = plane(traces);
-      atTraces.fill('pick', 0, traces, (strip, i, lane) =>
-        field(strip, nearest.at(i).clamp(nodes), lane),
-      );
-      return atTraces;
-    })
-    .map(({ at }) => {
-      const rows = buffer(spectra.shape);
-      chain.kernels.push(
-        kernel('join the strips', [traces, strips, lanes], (i, strip, lane) =>
-          complexIn(rows).set(i, strip.mul(lanes).add(lane), at(strip, i, lane)),
-        ),
-      );
-      return rows;
-    });
-  const settings = { gains, phases, nearest, sources, shares, nodePhases, edges, fan };
-  return { chain, buffers: { spectra, bins, logBins, up, down, ...settings } };
-}
-
-const logOf = (value: number) => Math.log(Math.max(value, 1e-30));
-
-const filterFor = programsOf('f-k fans', describe);
-
 /** Both fields at each trace's nearest node. The spectra's own rows become the down-going ones. */
-export function throughFans(spectra: Spectra, grid: Grid, { least, most, width }: Fan) {
-  const { rows, length } = spectra;
-  const allStrips = spectra.power.length / lanes;
-  const strips = roundedUp(allStrips / Math.ceil(allStrips / mostStrips), 4);
-  const binsInRun = strips * lanes;
-  const shape = {
-    traces: roundedUp(rows.length),
-    nodes: powerOfTwoFrom(grid.nodes.length),
-    strips,
-  };
-  const program = filterFor(shape, spectra);
-  const write = (name: Parameters<typeof program.view>[0], values: readonly number[]) =>
-    program.view(name).fill(0).set(values);
-  const isEdge = (i: number) => Number(i >= 0 && i < grid.edgeTraces) / grid.edgeTraces;
-  write(
-    'gains',
-    grid.flattening.map(({ gain }) => gain),
-  );
-  write(
-    'phases',
-    grid.flattening.map(({ delay }) => phaseOf(-delay / length)),
-  );
-  write(
-    'edges',
-    rows.map((_, i) => isEdge(i)),
-  );
-  program.view('edges').set(
-    rows.map((_, i) => isEdge(rows.length - 1 - i)),
-    shape.traces,
-  );
-  write(
-    'sources',
-    grid.nodes.flatMap(({ sources }) =>
-      sources.map((i) => (i < rows.length ? i : i - rows.length + shape.traces)),
-    ),
-  );
-  write(
-    'shares',
-    grid.nodes.flatMap(({ shares }) => shares),
-  );
-  write(
-    'nodePhases',
-    grid.nodes.map(({ time }) => phaseOf(-time / length)),
-  );
-  write('nearest', grid.nearest);
-  write('fan', [logOf(least / width), logOf(most * width), 1 / Math.max(Math.log(width), 1e-9)]);
-
-  const fields = { up: zeroBins(rows.length, spectra.power.length), down: rows };
-  for (let first = 0; first < spectra.power.length; first += binsInRun) {
-    const bins = Array.from({ length: binsInRun }, (_, k) => first + k);
-    write('bins', bins);
-    write(
-      'logBins',
-      bins.map((bin) => logOf(bin / length)),
-    );
-    const ofRun = (row: Bins) => runOf(row, first, first + binsInRun);
+export function throughFans(spectra: Spectra, grid: Grid, fan: Fan) {
+  const [{ rows, length }, bins] = [spectra, spectra.power.length];
+  const strips = roundedUp(bins / lanes / Math.ceil(bins / lanes / mostStrips), 4);
+  const program = programFor(spectra, grid, fan, strips);
+  const fields = { up: zeroBins(rows.length, bins), down: rows };
+  for (let first = 0; first < bins; first += strips * lanes) {
+    const run = Array.from({ length: strips * lanes }, (_, k) => first + k);
+    const ofRun = (row: Bins) => runOf(row, first, first + run.length);
+    program.view('bins').set(run);
+    program.view('logBins').set(run.map((bin) => logOf(bin / length)));
     rows.forEach((row, i) => copyBins(ofRun(row), program.bins('spectra', i)));
     program.run();
     for (const wave of ['up', 'down'] as const) {
@@ -186,4 +54,23 @@ export function throughFans(spectra: Spectra, grid: Grid, { least, most, width }
     }
   }
   return fields;
+}
+
+function programFor(spectra: Spectra, grid: Grid, { least, most, width }: Fan, strips: number) {
+  const { flattening, edgeTraces, nodes, nearest } = grid;
+  const shape = { traces: roundedUp(nearest.length), nodes: powerOfTwoFrom(nodes.length), strips };
+  const program = fanKernelsFor(shape, spectra);
+  const shareAt = (fromEnd: number) => Number(fromEnd < edgeTraces) / edgeTraces;
+  const settings = [
+    ['gains', flattening.map(({ gain }) => gain)],
+    ['phases', flattening.map(({ delay }) => phaseOf(-delay / spectra.length))],
+    ['edges', nearest.flatMap((_, i) => [shareAt(i), shareAt(nearest.length - 1 - i)])],
+    ['sources', nodes.flatMap(({ sources }) => sources)],
+    ['shares', nodes.flatMap(({ shares }) => shares)],
+    ['nodePhases', nodes.map(({ time }) => phaseOf(-time / spectra.length))],
+    ['nearest', nearest],
+    ['fan', [logOf(least / width), logOf(most * width), 1 / Math.max(Math.log(width), 1e-9)]],
+  ] as const;
+  for (const [name, values] of settings) program.view(name).fill(0).set(values);
+  return program;
 }

@@ -58,7 +58,7 @@ function evenGrid(
     const depth = depths[0] + (node - extension) * spacing;
     const past = Math.max(extension - node, node - extension - steps);
     if (past > 0) {
-      const [end, mean] = node < extension ? [0, last + 1] : [last, last + 2];
+      const [end, mean] = node < extension ? [0, -2] : [last, -1];
       const taper = Math.cos((Math.PI * past) / (2 * extension + 2)) ** 2;
       return {
         sources: [mean, mean],

@@ -1,5 +1,5 @@
-import type { Values } from '@siglab/compute';
 import { BadInputError, type NdArray, zeros } from '@siglab/core';
+import { energyOf } from '../spectra/summaries.ts';
 
 export type Traces = NdArray<Float32Array>;
 
@@ -29,25 +29,6 @@ export function tracesFrom(rows: readonly ArrayLike<number>[]): Traces {
   rows.forEach((row, i) => traces.values.set(row, i * row.length));
   return traces;
 }
-
-/** Four sums run side by side, so that none waits for the last. */
-export function dot(a: Values, b: Values): number {
-  let first = 0;
-  let second = 0;
-  let third = 0;
-  let fourth = 0;
-  let at = 0;
-  for (; at < a.length - 3; at += 4) {
-    first += a[at] * b[at];
-    second += a[at + 1] * b[at + 1];
-    third += a[at + 2] * b[at + 2];
-    fourth += a[at + 3] * b[at + 3];
-  }
-  for (; at < a.length; at++) first += a[at] * b[at];
-  return first + second + third + fourth;
-}
-
-export const energyOf = (values: Values) => dot(values, values);
 
 /** A trace this far below the strongest, 120 dB, holds only rounding errors. */
 const deadShare = 1e-12;

@@ -1,7 +1,7 @@
 /** When, and how strongly, the dominant wave reaches each trace. No first break is picked. */
 import type { Threads } from '../kernels/programs.ts';
-import { medianOf } from '../spectra/averages.ts';
-import { dot, type VspGather } from './gather.ts';
+import { dot, medianOf } from '../spectra/summaries.ts';
+import type { VspGather } from './gather.ts';
 import { matchesOf } from './matches.ts';
 import { centreFrequency, energyOfBins, type Spectra, spectraOf } from './spectra.ts';
 

@@ -3,7 +3,8 @@ import type { Values } from '@siglab/compute';
 import type { Threads } from '../kernels/programs.ts';
 import { addTo, type Bins, copyBins, runOf, zeroBins } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
-import { energyOf, rowsOf, type Traces } from './gather.ts';
+import { rowsOf, type Traces } from './gather.ts';
+import { energyOf } from '../spectra/summaries.ts';
 import { analyser, type Shift, synthesise } from './transforms.ts';
 
 export interface Spectra extends Threads {

@@ -4,10 +4,11 @@ import { Random } from '@siglab/core';
 import { Chain, complexIn } from '../kernels/chain.ts';
 import { inverseTransform } from '../kernels/fourier.ts';
 import { programsOf } from '../kernels/programs.ts';
-import { meanOf, medianOf } from '../spectra/averages.ts';
+import { meanOf, ranked } from '../spectra/summaries.ts';
 import { copyBins, runOf } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
-import { type Spectrum, spectrumOf } from '../spectra/many-ffts.ts';
+import { type Spectrum, taperedSpectrumOf } from '../spectra/many-ffts.ts';
+import { remembered } from '../spectra/remembered.ts';
 
 export type BandHz = readonly [low: number, high: number];
 
@@ -50,8 +51,7 @@ export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: 
   const length = powerOfTwoFrom(frame.length);
   const binHz = sampleRateHz / length;
   const bands = bandsAt(sampleRateHz).map((band) => band.map((hz) => Math.round(hz / binHz)));
-  const shape = { length, bins: length / 2, type: 'float32' } as const;
-  const spectrum = spectrumOf(shape, (samples) => taper(frame, samples));
+  const spectrum = taperedSpectrumOf(frame, fadeOf(frame.length), length);
   if (!whiten(spectrum, bands[0][0], bands[bands.length - 1][1], binHz)) return false;
 
   bands.forEach(([low, high], b) => {
@@ -63,35 +63,36 @@ export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: 
     detector.run();
     const power = detector.view('power');
     const usual = roughMedian(power, 0, (power.length * frame.length) / length, 999);
-    const shift = Math.log2(power.length / total.length);
-    const span = Math.ceil(snapSeconds * binHz * power.length);
-    for (let from = 0; from < power.length; from += span) {
-      const to = Math.min(from + span, power.length);
-      // The crest of a swell lasts longer than a snap, and cutting it off would make harmonics.
-      const limit = snapOverMedian * Math.max(usual, roughMedian(power, from, to, 63));
-      for (let n = from; n < to; n++) total[n >> shift] += Math.min(power[n], limit);
-    }
+    addLimited(total, power, usual, Math.ceil(snapSeconds * binHz * power.length));
   });
   return true;
 }
 
-/** Less its offset, and faded at the ends, so that a loud rumble does not leak over the band. */
-function taper(frame: Float32Array, padded: Values): void {
-  // In float32 the mean of a constant is exact, so it leaves no rounding error for whitening to raise.
-  const mean = Math.fround(meanOf(frame));
-  padded.fill(0, frame.length);
-  for (let n = 0; n < frame.length; n++) padded[n] = frame[n] - mean;
-  const fade = Math.ceil(frame.length / 25);
-  for (let n = 0; n < fade; n++) {
-    const gain = Math.sin((Math.PI * n) / (2 * fade)) ** 2;
-    padded[n] *= gain;
-    padded[frame.length - 1 - n] *= gain;
+/** Adds runs of neighbours to each of the total's samples. Each `span` has a limit of its own. */
+function addLimited(total: Float64Array, power: Values, usual: number, span: number): void {
+  const shift = Math.log2(power.length / total.length) | 0;
+  for (let from = 0; from < power.length; from += span) {
+    const to = Math.min(from + span, power.length);
+    // The crest of a swell lasts longer than a snap, and cutting it off would make harmonics.
+    const limit = snapOverMedian * Math.max(usual, roughMedian(power, from, to, 63));
+    for (let n = from; n < to; n++) total[n >> shift] += power[n] < limit ? power[n] : limit;
   }
 }
 
+/** A frame is faded at its ends, so that a loud rumble does not leak over the band. */
+const fadeOf = remembered((length) => {
+  const [window, fade] = [new Float32Array(length).fill(1), Math.ceil(length / 25)];
+  for (let n = 0; n < fade; n++) {
+    window[n] = window[length - 1 - n] = Math.sin((Math.PI * n) / (2 * fade)) ** 2;
+  }
+  return window;
+});
+
 function roughMedian(values: Values, from: number, to: number, count: number): number {
   const step = (to - from) / count;
-  return medianOf(new Float64Array(count).map((_, i) => values[Math.floor(from + i * step)]));
+  const sample = new Float64Array(count);
+  for (let i = 0; i < count; i++) sample[i] = values[Math.floor(from + i * step)];
+  return ranked(sample, count >> 1);
 }
 
 /**

@@ -1,10 +1,10 @@
 /** Envelope spectra against time, for every run of neighbouring bands, in memory that does not grow. */
 import { BadInputError } from '@siglab/core';
-import { meanOf } from '../spectra/averages.ts';
+import { meanOf } from '../spectra/summaries.ts';
 import { type Bins, copyBins, zeroBins } from '../spectra/bins.ts';
 import { inverseRealFft, mirrored, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
 import { Framer } from '../spectra/frames.ts';
-import { spectrumOf } from '../spectra/many-ffts.ts';
+import { taperedSpectrumOf } from '../spectra/many-ffts.ts';
 import { Resampler } from '../spectra/resampler.ts';
 import { hann } from '../spectra/windows.ts';
 import { addEnvelopes, type BandHz, bandsAt } from './band-envelopes.ts';
@@ -53,7 +53,7 @@ export function demonGram(audio: AudioStream): DemonGram {
   const paddedSeconds = powerOfTwoFrom(frameLength) / rateHz;
   const envelopeLength = powerOfTwoFrom(4 * topModulationHz * paddedSeconds);
   const envelopeHz = envelopeLength / paddedSeconds;
-  const window = hann(Math.floor((envelopeHz * frameLength) / rateHz));
+  const window = new Float32Array(hann(Math.floor((envelopeHz * frameLength) / rateHz)));
   const fftLength = powerOfTwoFrom(0.999 * longestFrameSeconds * envelopeHz);
   const bins = Math.floor((Math.min(topModulationHz, rateHz / 5) * fftLength) / envelopeHz);
 
@@ -80,7 +80,7 @@ export function demonGram(audio: AudioStream): DemonGram {
     const spectra = zeroBins(octaves.length, bins);
     envelopes.forEach((envelope, octave) => {
       const level = levelled(envelope.subarray(0, window.length), frameLength / rateHz);
-      copyBins(windowedSpectrum(level, window, fftLength), spectra[octave]);
+      copyBins(taperedSpectrumOf(level, window, fftLength), spectra[octave]);
     });
     addRuns(spectra, row.powers);
     row.frames++;
@@ -137,15 +137,6 @@ function levelled(envelope: Float64Array, seconds: number): Float64Array {
     envelope[n] /= amplitude * amplitude + 0.03;
   }
   return envelope;
-}
-
-/** Less its mean. The window starts at zero, so bin 0 is true. */
-function windowedSpectrum(envelope: Float64Array, window: Float64Array, length: number): Bins {
-  const mean = meanOf(envelope);
-  return spectrumOf({ length, bins: length / 2, type: 'float32' }, (samples) => {
-    samples.fill(0, window.length);
-    for (let n = 0; n < window.length; n++) samples[n] = (envelope[n] - mean) * window[n];
-  });
 }
 
 /** A run's envelope is the sum of its bands', and so is its spectrum. */

@@ -1,5 +1,6 @@
 import { BadInputError, type NdArray } from '@siglab/core';
-import { meanOf, medianOf, powerSpectrum, threeHalvesSpectrum } from '../spectra/averages.ts';
+import { powerSpectrum, threeHalvesSpectrum } from '../spectra/averages.ts';
+import { meanOf, medianOf } from '../spectra/summaries.ts';
 import { runOf } from '../spectra/bins.ts';
 import { Framer } from '../spectra/frames.ts';
 import { spectrumOf } from '../spectra/many-ffts.ts';
@@ -69,12 +70,7 @@ function bandOf(segment: Float32Array, settings: ShipFeatureSettings): Band | un
   const [firstBin, endBin] = [lowHz, highHz].map((hz) => Math.ceil(hz * segmentSeconds));
   // An error in float32 can move an extremum, and sifting spreads that.
   const type = settings.decomposition === 'emd' ? 'float64' : 'float32';
-  const shape = {
-    length: segment.length,
-    bins: Math.min(endBin, (segment.length >> 1) + 1),
-    type,
-  } as const;
-  const whole = spectrumOf(shape, (samples) => samples.set(segment));
+  const whole = spectrumOf(segment, Math.min(endBin, (segment.length >> 1) + 1), type);
   const power = whole.power.subarray(firstBin);
   const level = meanOf(power);
   if (!Number.isFinite(level)) {
@@ -88,7 +84,9 @@ function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
   if (kind === 'logMel') return [logMel(band.power, settings)];
   const length = Math.round(4 * maxModulationHz * segmentSeconds);
   const framing = { frameLength: Math.min(length, 4 * bins), fftLength: 4 * bins };
-  const envelopes = splitters[decomposition](band, settings).map((it) => envelopeOf(it, length));
+  const envelopes = Array.from(splitters[decomposition](band, settings), (it) =>
+    envelopeOf(it, length),
+  );
   const spectra = {
     demon: [powerSpectrum],
     threeHalves: [threeHalvesSpectrum],
@@ -101,10 +99,12 @@ function channelsOf(band: Band, settings: ShipFeatureSettings): Float64Array[] {
   );
 }
 
-/** log(1 + x / median), which no gain moves. */
+/** log(1 + x / median), which no gain moves. In place. */
 function normalised(spectrum: Float64Array): Float64Array {
   const floor = Math.max(medianOf(spectrum), 1e-6 * meanOf(spectrum));
-  return floor > 0 ? spectrum.map((value) => Math.log1p(value / floor)) : spectrum;
+  if (floor > 0)
+    for (let k = 0; k < spectrum.length; k++) spectrum[k] = Math.log1p(spectrum[k] / floor);
+  return spectrum;
 }
 
 function interleaved(channels: Float64Array[]): Float32Array {

@@ -1,5 +1,5 @@
 import type { Values } from '@siglab/compute';
-import { meanOf } from '../spectra/averages.ts';
+import { meanOf } from '../spectra/summaries.ts';
 import type { ShipFeatureSettings } from './feature-settings.ts';
 
 const melOf = (hz: number) => Math.log1p(hz / 700);

@@ -4,6 +4,8 @@
  * and the multiplier is l(ω) f̂(ω). The kernels update those real gains, and need only |f̂|².
  */
 import { buffer, build, type BuildOptions, type Expr, kernel, select, sum } from '@siglab/compute';
+import type { Threads } from '../kernels/programs.ts';
+import { remembered } from '../spectra/remembered.ts';
 
 export interface VmdSettings {
   readonly modes: number;
@@ -93,6 +95,11 @@ function describe({ segments, modes, bins }: VmdShape) {
   });
   return { ...buffers, passes: { iterate: [filter, recentre, judge], clear: [clear] } };
 }
+
+/** For small batches, which take less time to solve than their kernels take to plan. */
+export const keptVmdSolver = remembered(({ threads, ...shape }: VmdShape & Threads) =>
+  vmdSolver(shape, { threads }),
+);
 
 /** Compiled kernels that find the modes' filters for a batch of power spectra. */
 export function vmdSolver(shape: VmdShape, options: BuildOptions = {}) {

@@ -1,14 +1,7 @@
 import type { BuildOptions } from '@siglab/compute';
 import { BadInputError } from '@siglab/core';
-import {
-  inverseRealFft,
-  mirrored,
-  powerOf,
-  powerOfTwoFrom,
-  realFft,
-  scaleBins,
-} from '../spectra/fft.ts';
-import { type VmdSettings, vmdSolver } from './vmd-solver.ts';
+import { inverseRealFft, mirrored, powerOf, powerOfTwoFrom, realFft } from '../spectra/fft.ts';
+import { keptVmdSolver, type VmdSettings, vmdSolver } from './vmd-solver.ts';
 
 export interface Decomposition {
   /** Each as long as the signal, in rising order of their centres. */
@@ -17,6 +10,8 @@ export interface Decomposition {
   readonly centres: number[];
   readonly iterations: number;
 }
+
+const mostKeptGains = 1 << 19;
 
 /** Variational mode decomposition of signals of one length, each by itself. */
 export function vmd(
@@ -31,7 +26,11 @@ export function vmd(
   // Lengths share their compiled kernels, in eight steps an octave.
   const grain = Math.max(powerOfTwoFrom(length) / 16, 256);
   const bins = grain * Math.ceil(length / grain);
-  const solver = vmdSolver({ segments: signals.length, modes: settings.modes, bins }, options);
+  const shape = { segments: signals.length, modes: settings.modes, bins };
+  const isKept = !options.device && shape.segments * shape.modes * bins <= mostKeptGains;
+  const solver = isKept
+    ? keptVmdSolver({ ...shape, threads: options.threads })
+    : vmdSolver(shape, options);
   try {
     const filters = solver.solve(spectra.map(powerOf), { first: 0, step: 0.5 / length }, settings);
     const filtered = new Float64Array(2 * length + 2);
@@ -43,8 +42,17 @@ export function vmd(
       }),
     }));
   } finally {
-    solver.dispose();
+    if (!isKept) solver.dispose();
   }
+}
+
+/** Each complex bin times its real gain, written to the start of `into`. */
+function scaleBins(spectrum: Float64Array, gains: ArrayLike<number>, into: Float64Array) {
+  for (let k = 0; k < gains.length; k++) {
+    into[2 * k] = gains[k] * spectrum[2 * k];
+    into[2 * k + 1] = gains[k] * spectrum[2 * k + 1];
+  }
+  return into;
 }
 
 function checkVmd(signals: readonly (Float32Array | Float64Array)[], settings: VmdSettings): void {

@@ -1,6 +1,7 @@
 import { Random } from '@siglab/core';
 import { expect, test } from 'vitest';
-import { medianOf, powerSpectrum, threeHalvesSpectrum } from './averages.ts';
+import { powerSpectrum, threeHalvesSpectrum } from './averages.ts';
+import { medianOf } from './summaries.ts';
 import { powerOf, realFft } from './fft.ts';
 
 const frameLength = 256;

@@ -1,5 +1,5 @@
 /** Spectra averaged over Hann-windowed frames that overlap by half or more and cover the signal. */
-import { type Expr, table, type Values } from '@siglab/compute';
+import { type Expr, table } from '@siglab/compute';
 import { Chain, complexIn, roundedUp, type Rows } from '../kernels/chain.ts';
 import { realTransform } from '../kernels/fourier.ts';
 import { programsOf, rowsFor, type Threads } from '../kernels/programs.ts';
@@ -10,16 +10,6 @@ export interface Framing {
   readonly frameLength: number;
   /** Frames are padded with zeros to this length: `frameLength` by default. */
   readonly fftLength?: number;
-}
-
-export function meanOf(values: Values): number {
-  let total = 0;
-  for (let n = 0; n < values.length; n++) total += values[n];
-  return total / values.length;
-}
-
-export function medianOf(values: ArrayLike<number>): number {
-  return new Float64Array(values).sort()[values.length >> 1];
 }
 
 function framesOf(signal: Float32Array | Float64Array, length: number) {

@@ -152,15 +152,6 @@ export function powerOf(values: Float32Array | Float64Array): Float64Array {
   return power;
 }
 
-/** Each complex bin times its real gain, written to the start of `into`. */
-export function scaleBins(spectrum: Float64Array, gains: ArrayLike<number>, into: Float64Array) {
-  for (let k = 0; k < gains.length; k++) {
-    into[2 * k] = gains[k] * spectrum[2 * k];
-    into[2 * k + 1] = gains[k] * spectrum[2 * k + 1];
-  }
-  return into;
-}
-
 /** The signal and then its reflection, so that its two ends do not meet. */
 export function mirrored(signal: Float32Array | Float64Array): Float64Array {
   const both = new Float64Array(2 * signal.length);

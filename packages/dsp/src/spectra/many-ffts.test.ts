@@ -10,9 +10,7 @@ test.each([2, 21, 262, 640, 2 * 17 * 19])(
     const random = Random.fromSeed(length);
     const signal = Float64Array.from({ length }, (_, n) => n && random.normal());
     const [shape, expected] = [{ length, type: 'float64' }, realFft(signal)];
-    const { re, im, power } = spectrumOf({ ...shape, bins: expected.length / 2 }, (it) =>
-      it.set(signal),
-    );
+    const { re, im, power } = spectrumOf(signal, expected.length / 2, 'float64');
     const gaps = re.map((_, k) => Math.hypot(re[k] - expected[2 * k], im[k] - expected[2 * k + 1]));
     expect(Math.max(...gaps)).toBeLessThan(1e-11);
     expect(power[1]).toBeCloseTo(expected[2] ** 2 + expected[3] ** 2, 8);

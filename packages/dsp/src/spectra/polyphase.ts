@@ -2,7 +2,9 @@
 import { buffer, type Expr, floor, sum } from '@siglab/compute';
 import { Chain, roundedUp } from '../kernels/chain.ts';
 import { programsOf } from '../kernels/programs.ts';
+import { powerOfTwoFrom } from './fft.ts';
 import { windowedSinc, withUnitSum } from './fir.ts';
+import { remembered } from './remembered.ts';
 
 interface Design {
   /** Input samples for each output. */
@@ -14,8 +16,8 @@ interface Design {
 
 interface Shape {
   readonly parts: number;
-  /** The filter is held at each delay of 0, 1, …, `phases` in `phases` of a sample. */
-  readonly phases: number;
+  /** Room for the filter at evenly spaced delays from 0 to 1 sample. */
+  readonly delays: number;
   /** Other delays are interpolated, or else rounded. */
   readonly interpolates: boolean;
   /** These count numbers, and not samples. */
@@ -27,21 +29,23 @@ interface Shape {
 
 /** A receiver's stream is summed in float64, and audio in float32. */
 const arithmeticOf = (parts: number) =>
-  parts === 2 ? ({ type: 'float64', lanes: 8 } as const) : ({ type: 'float32', lanes: 16 } as const);
+  parts === 2
+    ? ({ type: 'float64', lanes: 8 } as const)
+    : ({ type: 'float32', lanes: 16 } as const);
 
 const filtererFor = programsOf('resampling', (shape: Shape) => {
-  const { parts, phases, interpolates, taps, inputs, outputs } = shape;
+  const { parts, delays, interpolates, taps, inputs, outputs } = shape;
   const { type, lanes } = arithmeticOf(parts);
   const chain = new Chain(1, type);
-  const [weights, input] = [buffer([phases + 1, taps], type), buffer([inputs], type)];
-  const clock = buffer([3], 'float64');
+  const [weights, input] = [buffer([delays, taps], type), buffer([inputs], type)];
+  const clock = buffer([4], 'float64');
   const [firsts, rows] = [buffer([outputs], 'int32'), buffer([outputs], 'int32')];
   const [shares, sums] = [chain.temporary([outputs]), chain.temporary([outputs, lanes])];
   const output = buffer([outputs, parts]);
   const counts = chain.table(outputs, (i) => i, 'float64');
 
   chain.each('place', [outputs], (row, i) => {
-    const [produced, step, start] = [0, 1, 2].map((at) => clock.at(at));
+    const [produced, step, start, phases] = [0, 1, 2, 3].map((at) => clock.at(at));
     const time = produced.add(counts.at(i)).mul(step);
     const phase = time.sub(floor(time)).mul(phases);
     const below = floor(interpolates ? phase : phase.add(0.5));
@@ -51,7 +55,7 @@ const filtererFor = programsOf('resampling', (shape: Shape) => {
   });
   chain.each('filter', [outputs, lanes], (row, i, lane) => {
     const first = firsts.at(i).clamp(inputs - taps + 1);
-    const below = rows.at(i).clamp(interpolates ? phases : phases + 1);
+    const below = rows.at(i).clamp(interpolates ? delays - 1 : delays);
     const through = (phase: Expr) =>
       sum([taps / lanes], (n) => {
         const tap = n.mul(lanes).add(lane);
@@ -74,14 +78,8 @@ const filtererFor = programsOf('resampling', (shape: Shape) => {
 
 export type Filter = ReturnType<typeof design>;
 
-let last: { key: string; filter: Filter } | undefined;
-
 /** The channels of a recording share one. */
-export function filterFor(wanted: Design): Filter {
-  const key = JSON.stringify(wanted);
-  if (last?.key !== key) last = { key, filter: design(wanted) };
-  return last.filter;
-}
+export const filterFor = remembered(design);
 
 function design({ step, passband, parts }: Design) {
   const cutoff = 0.5 / Math.max(step, 1);
@@ -96,22 +94,23 @@ function design({ step, passband, parts }: Design) {
       weights.fill(tap, phase * taps + n * parts, phase * taps + (n + 1) * parts),
     );
   }
-  const outputs = roundedUp(1024 / Math.ceil(step / 16));
-  const inputs = roundedUp(Math.ceil(outputs * step) * parts + taps, 256);
+  const outputs = powerOfTwoFrom(Math.max(Math.min(16384 / step, 1024), 16));
+  const used = Math.ceil(outputs * step) * parts + taps;
+  const inputs = powerOfTwoFrom(used);
+  const shape = { parts, delays: powerOfTwoFrom(phases) + 1, interpolates, taps, inputs, outputs };
 
   /** `count` outputs from number `produced` on. `held` is the input from sample `heldFrom` on. */
   function apply(held: Float32Array, heldFrom: number, produced: number, count: number) {
     const result = new Float32Array(count * parts);
     if (count === 0) return result;
-    const shape = { parts, phases, interpolates, taps, inputs, outputs };
     const program = filtererFor(shape, { threads: 1 });
     program.view('weights').set(weights);
     for (let done = 0; done < count; done += outputs) {
       const start = Math.floor((produced + done) * step);
       const first = (start + 1 - reach - heldFrom) * parts;
-      const samples = held.subarray(first, first + inputs);
-      program.view('input').fill(0, samples.length).set(samples);
-      program.view('clock').set([produced + done, step, start]);
+      const samples = held.subarray(first, first + used);
+      program.view('input').fill(0, samples.length, used).set(samples);
+      program.view('clock').set([produced + done, step, start, phases]);
       program.run();
       result.set(program.view('output').subarray(0, (count - done) * parts), done * parts);
     }

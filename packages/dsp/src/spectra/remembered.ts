@@ -1,10 +1,11 @@
-/** Keeps what was made for the last few lengths. */
-export function remembered<Plan>(make: (length: number) => Plan): (length: number) => Plan {
-  const plans = new Map<number, Plan>();
-  return (length) => {
-    const plan = plans.get(length) ?? make(length);
-    plans.delete(length);
-    plans.set(length, plan);
+/** Keeps what was made for the last few keys, which are numbers or JSON data. */
+export function remembered<Plan, Key = number>(make: (key: Key) => Plan): (key: Key) => Plan {
+  const plans = new Map<Key | string, Plan>();
+  return (key) => {
+    const name = typeof key === 'object' ? JSON.stringify(key) : key;
+    const plan = plans.get(name) ?? make(key);
+    plans.delete(name);
+    plans.set(name, plan);
     if (plans.size > 12) plans.delete([...plans.keys()][0]);
     return plan;
   };

@@ -1,5 +1,5 @@
 /** Learns the well from its traces, by coordinate ascent on their likelihood. */
-import { medianOf } from '../../spectra/averages.ts';
+import { medianOf } from '../../spectra/summaries.ts';
 import { ratesAround } from '../moveout.ts';
 import { smoothed } from '../spectra.ts';
 import { fuse, observe } from './beliefs.ts';

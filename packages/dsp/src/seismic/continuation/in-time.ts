@@ -1,5 +1,6 @@
 /** What the frequency domain cannot see: where in a trace the up-going field is in doubt. */
-import { energyOf, rowsOf, type Wavefields } from '../gather.ts';
+import { rowsOf, type Wavefields } from '../gather.ts';
+import { energyOf } from '../../spectra/summaries.ts';
 import { smoothed } from '../spectra.ts';
 
 /** A little more than the expected noise is taken off, since it is often above its mean. */

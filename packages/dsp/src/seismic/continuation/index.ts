@@ -5,14 +5,8 @@
  */
 import type { Threads } from '../../kernels/programs.ts';
 import { type Bins, zeroBins } from '../../spectra/bins.ts';
-import {
-  energyOf,
-  onLiveTraces,
-  rowsOf,
-  type Traces,
-  type VspGather,
-  type Wavefields,
-} from '../gather.ts';
+import { onLiveTraces, rowsOf, type Traces, type VspGather, type Wavefields } from '../gather.ts';
+import { energyOf } from '../../spectra/summaries.ts';
 import { centreFrequency, type Spectra, spectraOf, tracesOf } from '../spectra.ts';
 import { beliefSize, fuse, observe, reflect } from './beliefs.ts';
 import { fitWell } from './fit.ts';

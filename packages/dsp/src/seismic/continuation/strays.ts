@@ -1,8 +1,7 @@
 /** Waves of other slopes, such as shear and tube waves, which the smoother takes for noise. */
-import { medianOf } from '../../spectra/averages.ts';
+import { energyOf, medianOf } from '../../spectra/summaries.ts';
 import type { Bins } from '../../spectra/bins.ts';
 import { fft, inverseFft, powerOf, powerOfTwoFrom } from '../../spectra/fft.ts';
-import { energyOf } from '../gather.ts';
 import { less, smoothed, type Spectra } from '../spectra.ts';
 
 /** Frequencies whose power is pooled. */

@@ -1,5 +1,5 @@
 /** What the method learns about a well. Times are in samples. */
-import { medianOf } from '../../spectra/averages.ts';
+import { medianOf } from '../../spectra/summaries.ts';
 import type { VspGather } from '../gather.ts';
 import { gapsOf, moveoutOf, unsignedSlownesses } from '../moveout.ts';
 import { energyOfBins, type Spectra } from '../spectra.ts';

@@ -1,5 +1,5 @@
 /** How far each bin of an envelope spectrum stands out from the continuum beneath it. */
-import { medianOf } from '../../spectra/averages.ts';
+import { medianOf, ranked } from '../../spectra/summaries.ts';
 
 export interface EnvelopeSpectrum {
   /** From 0 Hz, on any scale. Leading zeros are taken as missing. */
@@ -56,7 +56,7 @@ export function linesOf(spectrum: EnvelopeSpectrum): Lines {
   const safeStrengths = spreads.map((spread, i) => {
     const scores = widened(broad.scores, levels, spread);
     // Where the level comes and goes, neighbouring bins move together, and their means vary more.
-    const noise = Math.max(-quantile(scores.toSorted(), 0.1) / 1.28, 1);
+    const noise = Math.max(-quantile(scores.slice(), 0.1) / 1.28, 1);
     return scores.map((score, k) => Math.min(score / noise, strengths[i][k]));
   });
 
@@ -99,17 +99,18 @@ interface Smoothing {
 
 const broadly = { cells: 60, octaveShare: 0.2, share: 0.5 };
 
-const quantile = (sorted: Float64Array, share: number) =>
-  sorted[Math.floor(share * (sorted.length - 1))];
+/** It reorders the values. */
+const quantile = (values: Float64Array, share: number) =>
+  ranked(values, Math.floor(share * (values.length - 1)));
 
 function scoresOver(levels: Levels, smoothing: Smoothing) {
   const { values, first, leastNoise } = levels;
   const under = runningQuantile(levels, smoothing);
   const ratios = values.map((value, k) => (under[k] > 0 ? value / under[k] : 1));
   // Lines only add, so the lower half shows the noise.
-  const sorted = ratios.slice(first).sort();
-  const middle = quantile(sorted, 0.5);
-  const noise = Math.max((middle - quantile(sorted, 0.1)) / 1.28, leastNoise * middle);
+  const known = ratios.slice(first);
+  const middle = quantile(known, 0.5);
+  const noise = Math.max((middle - quantile(known, 0.1)) / 1.28, leastNoise * middle);
   return {
     scores: ratios.map((ratio, k) => (under[k] > 0 ? (ratio - middle) / noise : 0)),
     continuum: under.map((value) => middle * value),
@@ -125,7 +126,7 @@ function runningQuantile(
   for (let k = first, before = first; before < values.length - 1;) {
     const wanted = Math.max(cells * cell, octaveShare * k);
     const reach = Math.round(Math.min(wanted, Math.max(k, 0.6 * cells * cell)));
-    result[k] = quantile(values.slice(Math.max(first, k - reach), k + reach + 1).sort(), share);
+    result[k] = quantile(values.slice(Math.max(first, k - reach), k + reach + 1), share);
     const slope = (result[k] - result[before]) / (k - before);
     for (let i = before + 1; i < k; i++) result[i] = result[i - 1] + slope;
     before = k;
