@@ -31,7 +31,7 @@ export interface BuildOptions {
   vectorBits?: 128 | 256 | 512;
   /** Buffers whose first axis counts the same examples. It changes the schedule, not the meaning. */
   batch?: readonly Buffer[];
-  /** Rounds each product and adds terms in order, so that every processor gives the same bits. */
+  /** Rounds each product, sums in order and keeps denormals, so all processors give the same bits. */
   exact?: boolean;
 }
 

@@ -6,7 +6,7 @@ import { vi } from 'vitest';
 import { cached } from './cache.ts';
 import { bytesOf } from './language/buffer.ts';
 import { librarySource } from './native/source.ts';
-import { commonFlags, systemToolchain } from './native/toolchain.ts';
+import { exactHeading, flagsFor, systemToolchain } from './native/toolchain.ts';
 import { widestUnit } from './native/vector-units.ts';
 import { dispatchOf } from './processor/dispatch.ts';
 import { classifyKernels } from './processor/examples.ts';
@@ -55,12 +55,12 @@ int main(int count, char **words) {
 
 function standaloneTarget(options) {
   const { unit, compiler, run } = machines[process.env.SIGLAB_TEST_ON](options);
-  const { batch = [] } = options;
+  const { batch = [], exact } = options;
   return {
-    identity: { unit, compiler },
+    identity: { unit, compiler, exact },
     plan(kernelLists, lasting) {
       const stages = kernelLists.map((kernels) => stagesOf(classifyKernels(kernels, batch)));
-      const dispatch = dispatchOf(stages, unit, threads);
+      const dispatch = dispatchOf(stages, { ...unit, exact }, threads);
       const privates = new Set(stages.flat().flatMap((it) => [...it.privates]));
       const all = [...new Set([...lasting, ...dispatch.pointers])];
       const storages = [...all, ...privates];
@@ -71,13 +71,14 @@ function standaloneTarget(options) {
       const main = mainSource(dispatch, storages.map(bytesOf), lasting.length, pointers);
       let bytes = 0;
       const offsets = lasting.map((it) => (bytes += bytesOf(it)) - bytesOf(it));
-      return { source: librarySource(dispatch.routines) + main, offsets, bytes };
+      const source = (exact ? exactHeading : '') + librarySource(dispatch.routines) + main;
+      return { source, offsets, bytes };
     },
     load({ source, bytes }) {
       checkFitsMachine(bytes);
       const [program, ...flags] = compiler;
       const path = cached(compiler.join() + source, '.run', (draft) => {
-        const common = commonFlags.filter((it) => it !== '-shared');
+        const common = flagsFor(source).filter((it) => it !== '-shared');
         const words = [...common, ...flags, '-x', 'c', '-', '-o', draft, '-lm'];
         execFileSync(program, words, { input: source });
       });

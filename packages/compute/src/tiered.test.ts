@@ -16,16 +16,19 @@ function runThrice() {
     const last = i.neg().add(31);
     totals.set([last], totals.at(last).add(excess(i.mul(8).add(5))));
   });
-  const program = buildTiered('excess', [add]);
+  const [tiny, half] = [table([2 ** -130]), buffer([])];
+  const halve = kernel('halve', [], () => half.set([], tiny.at(0).mul(0.5)));
+  const program = buildTiered('excess', [add, halve]);
   for (let run = 0; run < 3; run++) program.run();
   const expected = (_, i) => 3 * (Math.fround((1 + (8 * (31 - i) + 5) / 4096) ** 2) - 1);
   expect(program.view(totals)).toEqual(new Float32Array(32).map(expected));
+  expect(program.view(half)[0]).toBe(2 ** -131);
 }
 
-test('a program keeps its memory and its rounding when it is compiled', () => {
+test('a program keeps its memory, rounding and denormals when it is compiled', () => {
   vi.stubEnv('SIGLAB_CACHE', folder);
   runThrice();
-  expect(readdirSync(join(folder, 'kernels')).join()).toMatch(/\.(so|dll)/);
+  expect(readdirSync(join(folder, 'kernels')).join()).toMatch(/\.(so|dll|run)/);
 });
 
 test('it runs where the cache cannot be written', () => {

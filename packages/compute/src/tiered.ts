@@ -14,7 +14,7 @@ export const patience = { seconds: 0.25 };
  * Starts on one `portable` thread, and moves to the default device once it has run for long enough,
  * or at once if kernels with this key ever did. A view lasts only until the next run.
  *
- * Both give the same bits, but for denormal numbers, if the kernels call no library function.
+ * Both give the same bits, if the kernels call no library function.
  */
 export function buildTiered(
   key: string,

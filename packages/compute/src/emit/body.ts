@@ -7,6 +7,7 @@ import { substitution } from '../language/rewriting.ts';
 import { nodesOf, outerReductions, writesOf } from '../language/traversal.ts';
 import { combined, identityOf, partsOf, type Reduction } from '../schedule/reductions.ts';
 import type { Element, Expressions, Notation, Offset, Value } from './notation.ts';
+import { reversed, type Shuffle, shuffledLoad } from './shuffles.ts';
 
 /** Writes the statements in any notation. It makes no choice: the schedule has made them all. */
 export function writeBody(body: readonly Statement[], notation: Notation): void {
@@ -109,8 +110,7 @@ class BodyWriter {
     if (parts)
       return parts.over[0].form.op === 'lane' ? this.joinLanes(parts) : this.values([node])[0];
     if (form.op === 'linear') return { text: this.spell.offset(this.offset(node)), type, width };
-    const shuffled =
-      lane && form.op === 'load' && args[1].value && this.loadShuffled(form.storage, args[0], lane);
+    const shuffled = lane && form.op === 'load' && this.loadByShuffles(form.storage, args, lane);
     if (shuffled) return shuffled;
     if (lane && (form.op === 'load' ? !isContiguous(args, lane) : args[0].type === 'index')) {
       const text = this.spell.vector(this.values(this.byLane(node, lane)));
@@ -173,38 +173,13 @@ class BodyWriter {
     return this.written.has(storage) ? this.declare(value) : this.declareOnce(value);
   }
 
-  /** Lanes that run backwards, or that stride across aligned groups, come from whole vectors. */
-  private loadShuffled(storage: Storage, offset: Expr, lane: Expr): Value | undefined {
-    const [stride, width] = [strideAlong(offset, lane), lane.extent];
-    if (stride !== -1 && !(stride > 1)) return undefined;
-    const first = offset.sub(lane.mul(stride));
-    const whole = (by: number) => this.load(storage, [first.add(by), constant(1, 'bool')], width);
-    if (stride === -1) return this.reversed(whole(1 - width));
-
-    const group = Math.min(stride, width);
-    const isAligned = [stride, width, storage.size].every((size) => size % group === 0);
-    const place = isAligned ? first.mod(group).value : undefined;
-    if (place === undefined) return undefined;
-    // Every `step`th element of the groups laid end to end. Neighbouring loads share most steps.
-    const unzipped = (start: number, step: number): Value => {
-      if (step === 1) return whole((start / group) * stride - place);
-      const parity = Math.floor((2 * start) / step) % 2;
-      const [low, high] = [0, width].map((by) =>
-        unzipped(start + ((by - parity) * step) / 2, step / 2),
-      );
-      return this.shuffled(low, high, (i) => 2 * i + parity);
-    };
-    return unzipped(place, group);
+  private loadByShuffles(storage: Storage, [offset, guard]: readonly Expr[], lane: Expr) {
+    const whole = (start: Expr) => this.load(storage, [start, guard], lane.extent);
+    return guard.value ? shuffledLoad(storage, [offset, lane], whole, this.shuffle) : undefined;
   }
 
-  private shuffled(first: Value, second: Value, laneFor: (lane: number) => number): Value {
-    const lanes = Array.from({ length: first.width }, (_, i) => laneFor(i));
-    return this.declareOnce({ ...first, text: this.spell.shuffle(first, second, lanes) });
-  }
-
-  private reversed(vector: Value): Value {
-    return this.shuffled(vector, vector, (i) => vector.width - 1 - i);
-  }
+  private readonly shuffle: Shuffle = (first, second, lanes) =>
+    this.declareOnce({ ...first, text: this.spell.shuffle(first, second, lanes) });
 
   /** Where an element lies among four aligned ones, if that is the same on every pass. */
   private placeInQuad(storage: Storage, offset: Expr): number | undefined {
@@ -239,7 +214,7 @@ class BodyWriter {
     }
     if (strideAlong(offset, lane) === -1 && result.width > 1) {
       const last = this.element(storage, offset.sub(result.width - 1));
-      return this.notation.store(last, this.reversed(result).text, result.width);
+      return this.notation.store(last, reversed(result, this.shuffle).text, result.width);
     }
     this.byLane(offset, lane).forEach((place, i) => {
       const element = result.width === 1 ? result.text : this.spell.lane(result, i);

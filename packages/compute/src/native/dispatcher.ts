@@ -2,7 +2,8 @@
  * The only fixed C. The tasks that wait for the same number of others make a stage. Each thread does
  * its own share of a stage, so that its data stays in its core's cache, and then helps the others from
  * the ends of theirs. The list is gone through in `rounds`, and a task does its calls `repeats` times.
- * Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold, count as zero.
+ * Nothing outlives the call. Denormal numbers, which slow x86 down a hundredfold, count as zero
+ * in all but exact kernels.
  * `claim` asks for large pages. `processor/dispatch.ts` fills in the tables.
  */
 export const dispatcher = `
@@ -31,7 +32,7 @@ static void attempt(Worker *worker, idx t, idx round) {
 static void *work(void *argument) {
   Worker *worker = argument;
   Queue *queue = worker->queue;
-#ifdef __SSE__
+#if defined(__SSE__) && !defined(EXACT)
   unsigned mode = __builtin_ia32_stmxcsr();
   __builtin_ia32_ldmxcsr(mode | 0x8040);
 #endif
@@ -47,7 +48,7 @@ static void *work(void *argument) {
       else if (spins++ > 2000) sched_yield();
     }
   }
-#ifdef __SSE__
+#if defined(__SSE__) && !defined(EXACT)
   __builtin_ia32_ldmxcsr(mode);
 #endif
   return 0;

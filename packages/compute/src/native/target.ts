@@ -7,7 +7,7 @@ import type { BuildOptions, Target } from '../program.ts';
 import { alignment } from '../schedule/memory.ts';
 import { borrowedToolchain } from './build-requests.ts';
 import { librarySource } from './source.ts';
-import { compilerCommand, noContraction, systemToolchain, type Toolchain } from './toolchain.ts';
+import { compilerCommand, exactHeading, systemToolchain, type Toolchain } from './toolchain.ts';
 import { type VectorBits, type VectorUnit, widestUnit } from './vector-units.ts';
 
 /** Memory in such pages needs few address translations, and fills the caches' sets evenly. */
@@ -30,7 +30,7 @@ export const vectorBits = (): VectorBits => widestUnit(findToolchain().processor
 export function nativeTarget(options: BuildOptions): Target<ProcessorPlan> {
   const toolchain = findToolchain();
   const unit = widestUnit(toolchain.processorHas, options.vectorBits);
-  const heading = options.exact ? noContraction : '';
+  const heading = options.exact ? exactHeading : '';
   const planner = processorPlanner(options, unit, (it) => heading + librarySource(it));
   return {
     identity: planner.identity,

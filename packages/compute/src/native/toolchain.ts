@@ -10,16 +10,20 @@ export interface Toolchain {
   compile(source: string, unit: VectorUnit, path: string): void;
 }
 
-export const commonFlags = [
+const commonFlags = [
   ...['-O2', '-shared', '-fPIC', '-pthread', '-pipe', '-w'],
   ...['-fwrapv', '-fno-strict-aliasing', '-fno-math-errno', '-fno-trapping-math'],
   ...['-ffp-contract=fast', '-ftree-vectorize'],
 ];
 
-/** A source may start with this. GCC, and Clang under our flags, heed only an option. */
-export const noContraction = '#pragma STDC FP_CONTRACT OFF\n';
-/** GCC's vectoriser of straight code fuses complex products whatever the first option says. */
-const noContractionFlags = ['-ffp-contract=off', '-fno-tree-slp-vectorize'];
+/** Starts the source of `exact` kernels. GCC, and Clang under our flags, ignore its pragma. */
+export const exactHeading = '#pragma STDC FP_CONTRACT OFF\n#define EXACT\n';
+
+/** GCC's vectoriser of straight code fuses complex products even where contraction is off. */
+export const flagsFor = (source: string) =>
+  source.startsWith(exactHeading)
+    ? [...commonFlags, '-ffp-contract=off', '-fno-tree-slp-vectorize']
+    : commonFlags;
 
 export const compilerCommand = () =>
   process.env.CC || (process.platform === 'win32' ? 'gcc' : 'cc');
@@ -43,8 +47,7 @@ function probe(command: string): Toolchain | undefined {
     identity: [/__VERSION__ (.*)/.exec(macros)?.[1], ...commonFlags].join(' '),
     processorHas: (feature) => macros.includes(`__${feature.toUpperCase()}__`),
     compile(source, { features }, path) {
-      const flags = [...commonFlags, ...features.map((it) => `-m${it}`)];
-      if (source.startsWith(noContraction)) flags.push(...noContractionFlags);
+      const flags = [...flagsFor(source), ...features.map((it) => `-m${it}`)];
       const { status, signal, stderr } = run([...flags, '-x', 'c', '-', '-o', path, '-lm'], source);
       if (status === 0) return;
       throw new Error(`${command} could not build the kernels: ${signal ?? stderr.slice(0, 2000)}`);

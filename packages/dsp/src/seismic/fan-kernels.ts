@@ -49,7 +49,10 @@ function ontoGrid(chain: Chain, { traces, nodes, strips }: Shape) {
   flat.fill('average the ends', averaged, 0, 2);
   grid.fill('lay on the grid', (strip, node, lane) => {
     const [first, second] = [0, 1].map((j) => {
-      const source = at.sources.at(node, j).add(2).clamp(2 + traces);
+      const source = at.sources
+        .at(node, j)
+        .add(2)
+        .clamp(2 + traces);
       return flat.at(strip, source, lane).scale(at.shares.at(node, j));
     });
     return first.add(second).mul(turn(strip, lane, at.nodePhases.at(node)));

@@ -1,5 +1,6 @@
 /** Spectra averaged over Hann-windowed frames that overlap by half or more and cover the signal. */
 import { type Expr, table } from '@siglab/compute';
+import { BadInputError } from '@siglab/core';
 import { Chain, complexIn, roundedUp, type Rows } from '../kernels/chain.ts';
 import { realTransform } from '../kernels/fourier.ts';
 import { programsOf, rowsFor, type Threads } from '../kernels/programs.ts';
@@ -56,6 +57,12 @@ function averaged(
   isCross: boolean,
   options?: Threads,
 ): Float64Array {
+  if (!(frameLength >= 1 && frameLength <= Math.min(signal.length, fftLength))) {
+    throw new BadInputError(
+      `frameLength is ${frameLength}, for ${signal.length} samples and an fftLength of ${fftLength}. ` +
+        'Make it 1 or more, and no longer than either.',
+    );
+  }
   const frames = framesOf(signal, frameLength);
   const rows = rowsFor(frames.length, 2 * fftLength);
   const program = totalsFor({ frameLength, fftLength, rows, isCross }, options);
