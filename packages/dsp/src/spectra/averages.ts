@@ -1,5 +1,5 @@
 /** Spectra averaged over Hann-windowed frames that overlap by half or more and cover the signal. */
-import { type Expr, table } from '@siglab/compute';
+import { buffer, type Expr } from '@siglab/compute';
 import { BadInputError } from '@siglab/core';
 import { Chain, complexIn, roundedUp, type Rows } from '../kernels/chain.ts';
 import { realTransform } from '../kernels/fourier.ts';
@@ -21,35 +21,35 @@ function framesOf(signal: Float32Array | Float64Array, length: number) {
   });
 }
 
+interface Shape {
+  readonly rows: number;
+  readonly fftLength: number;
+  readonly isCross: boolean;
+}
+
 /** Kernels that total a product of spectra over frames: |X|², or X* Y where y is x². */
-const totalsFor = programsOf(
-  'averaged spectra',
-  (shape: Required<Framing> & { rows: number; isCross: boolean }) => {
-    const { frameLength, fftLength } = shape;
-    const [chain, bins] = [new Chain(shape.rows, 'float64'), (fftLength >> 1) + 1];
-    const frames = chain.buffer([frameLength]);
-    const window = table(hann(frameLength), chain.type);
-    const centred = (signal: Rows<Expr>): Rows<Expr> => {
-      const total = chain.total(frameLength, signal);
-      return (row, n) => signal(row, n).sub(total(row).mul(1 / frameLength));
-    };
-    const spectrumOf = (signal: Rows<Expr>) => {
-      const { at, set } = complexIn(chain.temporary([2, roundedUp(bins)]));
-      const tapered = chain.padded(frameLength, fftLength, (row, n) =>
-        signal(row, n).mul(window.at(n)),
-      );
-      realTransform(chain, fftLength, tapered, bins, set);
-      return at;
-    };
-    const signal = centred((row, n) => frames.at(row, n));
-    const x = spectrumOf(signal);
-    const y = shape.isCross ? spectrumOf(centred((...at) => signal(...at).mul(signal(...at)))) : x;
-    const product = (row: Expr, k: Expr) => x(row, k).conjugate().mul(y(row, k));
-    const re = chain.acrossRows(bins, (row, k) => product(row, k).re);
-    const im = chain.acrossRows(bins, (row, k) => product(row, k).im);
-    return { chain, buffers: { frames, re, im } };
-  },
-);
+const totalsFor = programsOf('averaged spectra', ({ rows, fftLength, isCross }: Shape) => {
+  const [chain, bins] = [new Chain(rows, 'float64'), (fftLength >> 1) + 1];
+  const frames = chain.buffer([fftLength]);
+  // Each sample's weight in its frame's mean. Like the window, it is zero in the padding.
+  const [shares, window] = [0, 1].map(() => buffer([fftLength], chain.type));
+  const centred = (signal: Rows<Expr>): Rows<Expr> => {
+    const mean = chain.total(fftLength, (row, n) => signal(row, n).mul(shares.at(n)));
+    return (row, n) => signal(row, n).sub(mean(row));
+  };
+  const spectrumOf = (signal: Rows<Expr>) => {
+    const { at, set } = complexIn(chain.temporary([2, roundedUp(bins)]));
+    realTransform(chain, fftLength, (row, n) => signal(row, n).mul(window.at(n)), bins, set);
+    return at;
+  };
+  const signal = centred((row, n) => frames.at(row, n));
+  const x = spectrumOf(signal);
+  const y = isCross ? spectrumOf(centred((row, n) => signal(row, n).mul(signal(row, n)))) : x;
+  const product = (row: Expr, k: Expr) => x(row, k).conjugate().mul(y(row, k));
+  const re = chain.acrossRows(bins, (row, k) => product(row, k).re);
+  const im = chain.acrossRows(bins, (row, k) => product(row, k).im);
+  return { chain, buffers: { frames, shares, window, re, im } };
+});
 
 function averaged(
   signal: Float32Array | Float64Array,
@@ -65,11 +65,16 @@ function averaged(
   }
   const frames = framesOf(signal, frameLength);
   const rows = rowsFor(frames.length, 2 * fftLength);
-  const program = totalsFor({ frameLength, fftLength, rows, isCross }, options);
+  const program = totalsFor({ rows, fftLength, isCross }, options);
+  program
+    .view('shares')
+    .fill(0)
+    .fill(1 / frameLength, 0, frameLength);
+  program.view('window').fill(0, frameLength).set(hann(frameLength));
   const [re, im] = [0, 1].map(() => new Float64Array((fftLength >> 1) + 1));
   program.pass(frames.length, {
-    load: (i, slot) => program.row('frames', slot).set(frames[i]),
-    before: (used) => program.view('frames').fill(0, used * frameLength),
+    load: (i, slot) => program.row('frames', slot).fill(0, frameLength).set(frames[i]),
+    before: (used) => program.view('frames').fill(0, used * fftLength),
     after() {
       addTo(re, program.view('re'));
       addTo(im, program.view('im'));
