@@ -89,9 +89,8 @@ export async function separateRadio(options: SeparateRadioOptions): Promise<Radi
     };
     const job = { options, signal, drafts: outputsIn(dirname(draftOf(report))), pause };
     const result = await separate(job, knowledge);
-    // Misread bytes may keep their signs, and so pass for one poor carrier.
-    const isClear = result.sources.length > 1 || result.sources.some(({ merDb }) => merDb > 12);
-    if (!isClear) checkSampleType(signal);
+    // Misread bytes may keep their signs, and so pass for poor carriers.
+    if (result.sources.every(({ merDb }) => merDb < 12)) checkSampleType(signal);
     writeFileSync(job.drafts.report, `${JSON.stringify({ version: 1, ...result }, null, 2)}\n`);
     return { ...result, outputs: paths.filter((path) => existsSync(draftOf(path))) };
   });

@@ -38,6 +38,9 @@ export class Backlog {
       }
       if (handover - to > patienceSymbols * this.period) break;
     }
+    // Less than a step cannot be compared, and is not worth a seam.
+    if (earlier[0].span.from < start + this.period && handover < start + step)
+      handover = Math.min(handover, start);
     this.pieces = piecesOver(this.pieces, { from: -Infinity, to: handover });
     this.locks++;
     const from = handover - seamSymbols * this.period;

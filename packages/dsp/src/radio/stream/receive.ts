@@ -129,9 +129,10 @@ class StreamReceiver {
     const noisePower = Math.max(this.expectation.noisePower, 1.1 * this.leftover);
     const spectrum = powerSpectrum(values, 32);
     const mean = (bins: Float64Array) => bins.reduce((sum, power) => sum + power) / bins.length;
-    const centre = (mean(spectrum.subarray(0, 6)) + mean(spectrum.subarray(27))) / 2;
+    // Symbols that alternate put all their power half a symbol rate out, in bin 8.
+    const centre = (mean(spectrum.subarray(0, 9)) + mean(spectrum.subarray(24))) / 2;
     const edges = mean(spectrum.subarray(12, 21));
-    return centre > 2.5 * edges ? Math.min(noisePower, 1.6 * edges) : undefined;
+    return centre > 2.25 * edges ? Math.min(noisePower, 1.6 * edges) : undefined;
   }
 
   private lockOn(window: Baseband, noisePower: number, isOnlyChance: boolean): Fit | undefined {
