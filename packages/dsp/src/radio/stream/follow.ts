@@ -2,14 +2,15 @@ import { overlapSymbols } from '../blind/growth.ts';
 import type { Span } from '../model/baseband.ts';
 import { extentOf, type Fit, fitOf } from '../model/fit.ts';
 import { remeasure } from '../model/measure-response.ts';
-import { longestPeriod } from '../model/source.ts';
+import { isRestless, longestPeriod } from '../model/source.ts';
 import { advance, briefSymbols, legOf, type Samples } from './advance.ts';
 import { ClickWatch, typicalNoise } from './clicks.ts';
 import { heldUntil } from './lock-loss.ts';
 import { pieceOf, piecesOver } from './piece.ts';
 import { type Followed, isOneEnough, rewindSymbols, survivorOf } from './survivor.ts';
 
-const blockSymbols = 448;
+/** After a few calm blocks they get longer, so that less goes on their overlaps. */
+const blockSymbols = (calmBlocks: number) => (calmBlocks < 4 ? 448 : 1280);
 /** A response changes slowly, so it is soon measured only now and then, and averaged. */
 const isDue = (block: number) => block < 3 || block % 8 === 0;
 const responseMemory = 0.8;
@@ -45,9 +46,9 @@ function* whileHeld(
   const period = longestPeriod(first.sources);
   const watch = new ClickWatch(first, listenFrom);
   const recent: Followed[] = [];
-  for (let [fit, block] = [first, 0]; ; block++) {
+  for (let [fit, block, calmBlocks] = [first, 0, 0]; ; block++) {
     const to = Math.max(end - overlapSymbols * period, from);
-    const leg = legOf(samples, fit, end, { from: to, to: to + blockSymbols * period });
+    const leg = legOf(samples, fit, end, { from: to, to: to + blockSymbols(calmBlocks) * period });
     const isLast = end + period > leg.span.to;
     const step = isLast ? undefined : advance(leg);
     const isHeld = step && !isOneEnough(leg, step.fit);
@@ -58,6 +59,7 @@ function* whileHeld(
     if (!isHeld) return recent;
 
     fit = step.fit;
+    calmBlocks = step.end === leg.span.to && !fit.sources.some(isRestless) ? calmBlocks + 1 : 0;
     [from, end] = [to, extentOf(fit.sources).to];
     if (isDue(block) && end > (leg.span.from + leg.span.to) / 2) {
       const fresh = fitOf(leg.signal, fit.sources, fit.complexity);
