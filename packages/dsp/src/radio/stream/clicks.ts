@@ -40,10 +40,8 @@ const marginSymbols = 24;
 
 /** Listens to one lock for clicks, and watches its tracks for jumps too small to click. */
 export class ClickWatch {
-  /** For each track: how many times further it strays from a line than noise would make it. */
-  private strays: number[];
-  /** For each track: whether it ran straight. One that wanders makes jumps of its own. */
-  private wasStill: boolean[];
+  /** Of the latest few fits' tracks. */
+  private strays: number[][];
   private jumps: number[] = [];
   private readonly period: number;
 
@@ -54,9 +52,7 @@ export class ClickWatch {
   ) {
     this.period = longestPeriod(lock.sources);
     // The lock itself may hold a jump, so it is not believed to stray far.
-    const tracks = tracksOf(lock);
-    this.strays = tracks.map(({ stray }) => Math.min(stray, 3));
-    this.wasStill = tracks.map(({ isStill }) => isStill);
+    this.strays = [tracksOf(lock).map(({ stray }) => (stray < Infinity ? Math.min(stray, 3) : stray))];
     this.see(lock);
   }
 
@@ -70,19 +66,15 @@ export class ClickWatch {
     const tracks = tracksOf(fit);
     const scores = new Float64Array(places);
     tracks.forEach(({ times, steps }, at) => {
-      const scale = Number(this.wasStill[at]) / Math.max(strays[at], 1);
+      // A jump spoils one fit, or two where they overlap.
+      const scale = 1 / Math.min(...strays.map((it) => it[at]));
       for (let place = 0, k = 0; place < places; place++) {
         while (times[k] < start + place * period) k++;
         scores[place] += scale * (steps[k] ?? 0);
       }
     });
-    const hasJumped = scores.some((score) => score > certainJump);
-    this.strays = tracks.map(({ stray }, at) => {
-      const believed = Math.min(stray, (hasJumped ? 3 : 8) * Math.max(strays[at], 1));
-      return strays[at] + (believed - strays[at]) / 4;
-    });
-    this.wasStill = tracks.map(({ isStill }) => isStill);
-    if (!hasJumped) return;
+    this.strays = [...strays.slice(-2), tracks.map(({ stray }) => stray)];
+    if (!scores.some((score) => score > certainJump)) return;
 
     // A small jump is hard to place, but the splice leaves a trace in the residual too.
     const noise = typicalNoise(fit);
@@ -108,13 +100,18 @@ export class ClickWatch {
   }
 }
 
+/**
+ * Every track's step scores, and how many times they exceed what noise would give. A track that
+ * wanders makes jumps of its own, and so counts for nothing.
+ */
 function tracksOf(fit: Fit) {
   return fit.sources.flatMap((source, at) => {
     const readings = readingsOf(fit, at);
     return (['time', 'phase', 'level'] as const).map((name) => {
       const steps = stepScores(source[name], readings[name]);
       const stray = steps.reduce((sum, it) => sum + it) / steps.length;
-      return { times: source.time.values, steps, stray, isStill: source[name].wander === still };
+      const isStill = source[name].wander === still;
+      return { times: source.time.values, steps, stray: isStill ? Math.max(2 * stray, 1) : Infinity };
     });
   });
 }

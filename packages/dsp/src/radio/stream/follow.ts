@@ -54,12 +54,14 @@ function* whileHeld(
     const isHeld = step && !isOneEnough(leg, step.fit);
     if (isHeld) watch.see(step.measured);
     const span = { from, to: isHeld ? to : isLast ? Math.max(end, leg.span.to) : end };
-    recent.push({ piece: pieceOf(fit, ids, span, watch.clicksUpTo(to, fit)), fit });
+    const clicks = watch.clicksUpTo(to, fit);
+    recent.push({ piece: pieceOf(fit, ids, span, clicks), fit });
     if (isLast) yield* recent.splice(0);
     if (!isHeld) return recent;
 
     fit = step.fit;
-    calmBlocks = step.end === leg.span.to && !fit.sources.some(isRestless) ? calmBlocks + 1 : 0;
+    const isCalm = step.end === leg.span.to && clicks.length === 0 && !fit.sources.some(isRestless);
+    calmBlocks = isCalm ? calmBlocks + 1 : 0;
     [from, end] = [to, extentOf(fit.sources).to];
     if (isDue(block) && end > (leg.span.from + leg.span.to) / 2) {
       const fresh = fitOf(leg.signal, fit.sources, fit.complexity);

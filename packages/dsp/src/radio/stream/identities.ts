@@ -103,7 +103,7 @@ export class Identities {
       const points = new Float32Array(2 * source.symbols.length);
       points.set(found.subarray(2 * Math.max(first, 0)), 2 * Math.max(-first, 0));
       shiftFrequency(points, 0, turn);
-      const portrait = !former || isPortrait(piece, part) ? whole : former.portrait;
+      const portrait = !former || mayBeSwapped || isPortrait(piece, part) ? whole : former.portrait;
       this.latest[stream] = { source: whole, turn, portrait };
       this.roles.set(id, { stream, turn, kind: 'overlap', mayBeSwapped: false });
       return { stream, source, points, isContinuous: kind === 'overlap', mayBeSwapped };
@@ -180,14 +180,17 @@ interface Role {
 const isPortrait = ({ clicks }: Piece, { source }: Part) =>
   clicks.length === 0 && source.symbols.length >= portraitSymbols;
 
-/** Each source in some pieces: its first symbols, and its first good likeness. */
+/** Each source in some pieces: its first symbols, and a good likeness from before the next click. */
 function entriesOf(pieces: readonly Piece[]) {
   return [0, 1].flatMap((id) => {
     const own = pieces.flatMap((piece) =>
       piece.parts.filter((part) => part.id === id).map((part) => ({ piece, part })),
     );
     if (own.length === 0) return [];
-    const { part } = own.find((it) => isPortrait(it.piece, it.part)) ?? own[0];
+    const found = own.find(({ piece, part }, at) =>
+      at > 0 && piece.clicks.length > 0 ? true : isPortrait(piece, part),
+    );
+    const { part } = found?.piece.clicks.length === 0 ? found : own[0];
     return { id, first: own[0].part.source, portrait: part.source };
   });
 }
