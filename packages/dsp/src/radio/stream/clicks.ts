@@ -19,16 +19,19 @@ export function typicalNoise({ residual: { values } }: Fit): number {
   return powers.sort()[powers.length >> 1];
 }
 
-/** The times in a span at which the residual leaps for a moment. */
-export function clicksIn(fit: Fit, span: Span): number[] {
+/** The moments in a span for which the residual leaps. */
+export function clicksIn(fit: Fit, span: Span): Span[] {
   const { start, values } = within(fit.residual, span);
   const threshold = 5 * typicalNoise(fit) + 0.004 * powerOf(fit.sources);
   const apart = clickSymbols * longestPeriod(fit.sources);
-  const clicks: number[] = [];
+  const clicks: { from: number; to: number }[] = [];
   for (let n = 0, power = 0; 2 * n < values.length; n++) {
-    power += (values[2 * n] ** 2 + values[2 * n + 1] ** 2 - power) / 6;
-    if (power > threshold && start + n > (clicks.at(-1) ?? -Infinity) + apart)
-      clicks.push(start + n);
+    const now = values[2 * n] ** 2 + values[2 * n + 1] ** 2;
+    power += (now - power) / 6;
+    if (Math.min(power, now) <= threshold) continue;
+    const last = clicks.at(-1);
+    if (last && start + n < last.from + apart) last.to = start + n;
+    else clicks.push({ from: start + n, to: start + n });
   }
   return clicks;
 }
@@ -89,7 +92,7 @@ export class ClickWatch {
   /** The clicks and jumps since it was last asked, in a fit that reaches beyond `to`. */
   clicksUpTo(to: number, fit: Fit): number[] {
     const apart = clickSymbols * this.period;
-    const clicks = clicksIn(fit, { from: this.from, to });
+    const clicks = clicksIn(fit, { from: this.from, to }).map(({ from }) => from);
     for (const jump of this.jumps) {
       const isNews = jump >= this.from && clicks.every((it) => Math.abs(it - jump) > apart);
       if (isNews && jump < to) clicks.push(jump);

@@ -7,6 +7,7 @@ import { advance, briefSymbols, legOf, type Samples } from './advance.ts';
 import { ClickWatch, typicalNoise } from './clicks.ts';
 import { heldUntil } from './lock-loss.ts';
 import { pieceOf, piecesOver } from './piece.ts';
+import { withoutSlips } from './slips.ts';
 import { type Followed, isOneEnough, rewindSymbols, survivorOf } from './survivor.ts';
 
 /** After a few calm blocks they get longer, so that less goes on their overlaps. */
@@ -59,7 +60,7 @@ function* whileHeld(
     if (isLast) yield* recent.splice(0);
     if (!isHeld) return recent;
 
-    fit = step.fit;
+    fit = withoutSlips(leg.signal, step.fit);
     const isCalm = step.end === leg.span.to && clicks.length === 0 && !fit.sources.some(isRestless);
     calmBlocks = isCalm ? calmBlocks + 1 : 0;
     [from, end] = [to, extentOf(fit.sources).to];

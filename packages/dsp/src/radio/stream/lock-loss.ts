@@ -76,7 +76,7 @@ export function exchangeAfter(fit: Fit, from: number, before: readonly Source[])
     const [old, now] = [balance(before, from), balance(fit.sources, time + apart)];
     return Math.abs(old) > 0.1 && Math.abs(now + old) < Math.abs(old) / 2;
   };
-  const clicks = clicksIn(fit, { from, to: Infinity });
+  const clicks = clicksIn(fit, { from, to: Infinity }).map((click) => click.from);
   return clicks.find((time) => !before.some(isRestless) || isReversed(time)) ?? Infinity;
 }
 

@@ -16,6 +16,7 @@ import { Backlog, seamSymbols } from './backlog.ts';
 import { type Block, BlockMaker } from './blocks.ts';
 import { follow } from './follow.ts';
 import { harmlessNoise, mirroredPiece, type Piece } from './piece.ts';
+import { withoutSlips } from './slips.ts';
 import { Tape } from './tape.ts';
 
 export interface StreamExpectation extends Pick<
@@ -150,7 +151,7 @@ class StreamReceiver {
       const found =
         (modulations ? undefined : plainlyAlone(window, wanted)) ??
         acquire(window, wanted, rounds, pair && atEveryTiming(pair, from));
-      if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return found.fit;
+      if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return withoutSlips(window, found.fit);
     }
     return undefined;
   }
