@@ -5,7 +5,7 @@ import { indexAt, type Source } from '../model/source.ts';
 import { clicksIn } from './clicks.ts';
 
 /** In symbols: how far a click blinds a tracker on either side, and what shows the carrier beyond. */
-const [blindSymbols, steadySymbols] = [4, 16];
+const [blindSymbols, steadySymbols] = [6, 16];
 
 /**
  * A tracker is blind during a click, and may come out of it with the constellation turned. This

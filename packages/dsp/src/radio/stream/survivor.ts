@@ -1,10 +1,12 @@
 /** Where one of a pair stops sending, and the other goes on. */
 import { overlapSymbols } from '../blind/growth.ts';
-import { descriptionLength, extentOf, type Fit } from '../model/fit.ts';
+import { meanPower, within } from '../model/baseband.ts';
+import { extentOf, type Fit } from '../model/fit.ts';
 import { addWaveform, longestPeriod } from '../model/source.ts';
 import { lastOf } from '../model/track.ts';
 import { advance, briefSymbols, type Leg, legOf, type Samples } from './advance.ts';
 import { type Piece, pieceOf, savingOver, stepSymbols } from './piece.ts';
+import { withoutSlips } from './slips.ts';
 
 /** A piece, and the fit that it was cut from. */
 export interface Followed {
@@ -17,7 +19,7 @@ export const rewindSymbols = 96;
 /** A survivor is tried this far, which leaves the other out of what the next step remembers. */
 const trialSymbols = 96;
 /** The change of level that is likely in that time. */
-const levelDoubt = 0.04;
+const levelDoubt = 0.03;
 
 /**
  * The source that goes on where a pair has lost its lock, if one does, and when the other stopped.
@@ -52,13 +54,16 @@ function lastOneSending({ signal, last, span }: Leg, goal: number) {
     const rest = { ...signal, values: signal.values.slice() };
     addWaveform(rest, last.sources[1 - at], -1);
     const step = advance({ signal: rest, last: { ...last, sources: [last.sources[at]] }, span });
-    if (!step || step.end <= least) return [];
-    // Where the two have one clock, either can be bent to fit, but not without a change of level.
-    const { fit } = step;
-    const change = (lastOf(fit.sources[0].level) - lastOf(last.sources[at].level)) / levelDoubt;
-    return { at, fit, cost: descriptionLength(fit) + change ** 2 / fit.residual.values.length };
+    return step && step.end > least ? { at, end: step.end, fit: withoutSlips(rest, step.fit) } : [];
   });
-  return found.sort((a, b) => a.cost - b.cost).at(0);
+  const shared = { ...span, to: Math.min(...found.map(({ end }) => end)) };
+  const costOf = ({ at, fit }: (typeof found)[number]) => {
+    // Where the two have one clock, either can be bent to fit, but not without a change of level.
+    const change = (lastOf(fit.sources[0].level) - lastOf(last.sources[at].level)) / levelDoubt;
+    const power = meanPower(within(fit.residual, shared).values);
+    return (shared.to - shared.from) * Math.log(power) + change ** 2 / 2;
+  };
+  return found.sort((a, b) => costOf(a) - costOf(b)).at(0);
 }
 
 /**
