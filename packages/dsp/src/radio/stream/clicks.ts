@@ -55,7 +55,9 @@ export class ClickWatch {
   ) {
     this.period = longestPeriod(lock.sources);
     // The lock itself may hold a jump, so it is not believed to stray far.
-    this.strays = [tracksOf(lock).map(({ stray }) => (stray < Infinity ? Math.min(stray, 3) : stray))];
+    this.strays = [
+      tracksOf(lock).map(({ stray }) => (stray < Infinity ? Math.min(stray, 3) : stray)),
+    ];
     this.see(lock);
   }
 
@@ -114,7 +116,11 @@ function tracksOf(fit: Fit) {
       const steps = stepScores(source[name], readings[name]);
       const stray = steps.reduce((sum, it) => sum + it) / steps.length;
       const isStill = source[name].wander === still;
-      return { times: source.time.values, steps, stray: isStill ? Math.max(2 * stray, 1) : Infinity };
+      return {
+        times: source.time.values,
+        steps,
+        stray: isStill ? Math.max(2 * stray, 1) : Infinity,
+      };
     });
   });
 }

@@ -151,7 +151,8 @@ class StreamReceiver {
       const found =
         (modulations ? undefined : plainlyAlone(window, wanted)) ??
         acquire(window, wanted, rounds, pair && atEveryTiming(pair, from));
-      if (found?.isLocked && found.fit.sources.every(sendsAtMiddle)) return withoutSlips(window, found.fit);
+      if (found?.isLocked && found.fit.sources.every(sendsAtMiddle))
+        return withoutSlips(window, found.fit);
     }
     return undefined;
   }
