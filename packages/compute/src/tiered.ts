@@ -1,6 +1,6 @@
 /** Kernels for jobs of any size: a small one never waits for the C compiler. */
 import { writeFileSync } from 'node:fs';
-import { codeHash, getOrMake } from '@siglab/core';
+import { BadInputError, codeHash, getOrMake } from '@siglab/core';
 import { build, buildCached, lastingOf } from './build.ts';
 import { cached, isCached } from './cache.ts';
 import { Buffer, type Values } from './language/buffer.ts';
@@ -34,9 +34,18 @@ export function buildTiered(
   };
   const compile = () => built({ threads, batch, exact: true });
   const starter = { device: 'portable', threads: 1, batch, exact: true } as const;
-  const isKnown = patience.seconds === 0 || isCached(mark);
-  let program = (isKnown ? compile() : built(starter)) ?? build(kernels, starter);
-  let secondsLeft = isKnown ? Infinity : patience.seconds;
+  const startQuickly = () => {
+    try {
+      return built(starter) ?? build(kernels, starter);
+    } catch (error) {
+      // WebAssembly holds only 4 GiB, and reserves more addresses than `ulimit -v` may allow.
+      if (error instanceof BadInputError || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  };
+  const quick = patience.seconds === 0 || isCached(mark) ? undefined : startQuickly();
+  let program = quick ?? compile() ?? build(kernels, starter);
+  let secondsLeft = quick ? patience.seconds : Infinity;
   const views = new Map<Buffer, Values>();
 
   function promote(): void {
