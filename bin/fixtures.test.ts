@@ -7,6 +7,7 @@ import { RunStore } from '@siglab/tracking';
 import { readResults, report } from 'siglab';
 import { expect, test } from 'vitest';
 import { decodeCheckpoint } from '../packages/experiments/src/training/checkpoint.ts';
+import { findDescription } from '../packages/siglab/src/own-studies/description.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures');
 const store = new RunStore();
@@ -20,6 +21,16 @@ test('a campaign of version 1 gives the scores of its results file, and its figu
   expect(means(tables[0])).toEqual(means(recorded.tables[0]));
   expect(recorded.tables[0].rows[1].trials[0].config).toEqual(trained.config);
   expect(fs.readFileSync(page, 'utf8')).toMatch(/It separates.*<image.*mark-line/s);
+});
+
+test("the description of a user's study, of version 1, is found by the hash of its code", () => {
+  const hash = '6204498ffa396507e7a383e168def9b31887bd11205c8824e76320478f5f9c11';
+  expect(findDescription({ hash })).toEqual({
+    name: 'denoise',
+    title: 'Taking the noise off sine tones',
+    metrics: { psnrDb: { label: 'PSNR (dB)', better: 'higher', leastEffect: 0.2 } },
+    curves: [{ kind: 'curves', title: 'Learning', history: 'validation', label: 'PSNR (dB)' }],
+  });
 });
 
 test('a checkpoint of version 1 is taken over, with its history', () => {

@@ -1,4 +1,5 @@
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { BadInputError, digestOf, groupsOf } from '@siglab/core';
 import { collectResults, toPage } from '@siglab/reports';
 import {
@@ -84,8 +85,8 @@ async function studyOf({ id, study, code: { study: source } }: Run): Promise<Des
   const kept = findDescription(source);
   if (kept) return kept;
   // Earlier versions kept only the bundle. A run's record must not choose any other file to run.
-  const bundle = resolve(source.frozen);
-  if (dirname(bundle) === studiesFolder()) return descriptionOf(await loadStudy(bundle));
+  const bundle = join(studiesFolder(), basename(source.frozen));
+  if (existsSync(bundle)) return descriptionOf(await loadStudy(bundle));
   throw new BadInputError(
     `Run ${id} is of the study "${study}", which ${studiesFolder()} does not describe. ` +
       'If you trust its file, `siglab list FILE` adds it.',

@@ -1,6 +1,6 @@
 import { userFolder } from './own-studies/toy.test-support.ts';
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { deleteRuns, findRun, findRuns, report, reproduce, run, RunStore } from './index.ts';
@@ -84,8 +84,9 @@ test('drawing a run executes no file that its record names', async () => {
   const planted = write('planted.frozen.mjs', 'globalThis.hasRun = true;');
 
   expect((await drawnFrom({ frozen: planted })).tables[0].studyTitle).toBe('A toy');
-  // As an earlier version left it, with a bundle and no description.
-  expect((await drawnFrom({ hash: 'older' })).tables[0].studyTitle).toBe('A toy');
+  // As an earlier version left it, with a bundle and no description, in a home that has since moved.
+  const frozen = join(folder, 'old home', basename(code.study.frozen));
+  expect((await drawnFrom({ hash: 'older', frozen })).tables[0].studyTitle).toBe('A toy');
   await expect(drawnFrom({ hash: 'older', frozen: planted })).rejects.toThrow('does not describe');
   await expect(drawnWith({ study: planted, code: { ...code, study: undefined } })).rejects.toThrow(
     'no study',
