@@ -14,4 +14,4 @@ export { serveBuildRequests } from './native/build-requests.ts';
 export { vectorBits } from './native/target.ts';
 export { buildTiered, patience } from './tiered.ts';
 export { spareThreads } from './processor/spare-threads.ts';
-export { checkFitsMachine } from './processor/memory.ts';
+export { checkFitsMachine, machineBytes } from './processor/memory.ts';

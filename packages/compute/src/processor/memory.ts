@@ -2,8 +2,10 @@ import { totalmem } from 'node:os';
 import type { Values } from '../language/buffer.ts';
 import { checkFits, type Executable } from '../program.ts';
 
+export const machineBytes = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
 export function checkFitsMachine(bytes: number): void {
-  checkFits(bytes, Math.min(totalmem(), process.constrainedMemory() || Infinity), 'this machine');
+  checkFits(bytes, machineBytes(), 'this machine');
 }
 
 const bytesIn = (values: Values) =>

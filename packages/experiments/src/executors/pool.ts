@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
+import { machineBytes } from '@siglab/compute';
 import { gpuIsFull } from '@siglab/nn';
 import { Leases, type RunStore } from '@siglab/tracking';
 import { wholeNumber } from '../choices.ts';
 import { engineOf, mostThreads } from '../engine.ts';
 import { Runner, type RunnerOptions } from '../runner.ts';
 import { Deferral, millisecondsBetweenLooks } from '../shared-results.ts';
-import { machineBytes } from '../training/index.ts';
 import { Seating, trialsOnEachGpu, visibleGpus } from './gpus.ts';
 import { Queue } from './queue.ts';
 import { type Job, jobOf, type Task, type Venue } from './task.ts';

@@ -1,4 +1,4 @@
-export { checkMemory, machineBytes, memoryLimit } from './memory-limit.ts';
+export { checkMemory, memoryLimit } from './memory-limit.ts';
 export { modelFormat, renamedModel, type TrainedModel } from './model-file.ts';
 export { Predictor } from './predictor.ts';
 export { trainingSchema, type TrainingSettings } from './settings.ts';

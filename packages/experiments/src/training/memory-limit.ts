@@ -1,4 +1,4 @@
-import { totalmem } from 'node:os';
+import { machineBytes } from '@siglab/compute';
 import { BadInputError } from '@siglab/core';
 import type { z } from 'zod';
 
@@ -15,10 +15,6 @@ export function memoryLimit<Config>(floatsInStep: (config: Config) => number, si
       message: `A step would hold about ${gigabytes} GB of features (limit ${limitGigabytes} GB). Lower training.batch, ${sizes}.`,
     });
   };
-}
-
-export function machineBytes(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
 /** For what is made before the engine can check it, or long before. `sizes` names its settings. */
