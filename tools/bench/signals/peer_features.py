@@ -26,7 +26,9 @@ def low_pass(up, down):
 def resample(channels, job):
     common = np.gcd(job.fromHz, job.toHz)
     up, down = job.toHz // common, job.fromHz // common
-    return signal.resample_poly(channels, up, down, axis=1, window=low_pass(up, down), padtype="edge")
+    return signal.resample_poly(
+        channels, up, down, axis=1, window=low_pass(up, down), padtype="edge"
+    )
 
 
 def frames_of(x, length):
@@ -111,7 +113,9 @@ def envelope_spectra(audio, job):
         pooling = np.ones(size // power_of_two(2 * length), "f4")
         coarse = abs(fft.ifft(modes, size)).reshape(*modes.shape[:2], -1, len(pooling)) @ pooling
         envelopes = fft.irfft(fft.rfft(coarse)[..., : length // 4 + 1], length)
-        spectra = np.concatenate([average(envelopes, length)[..., 1 : job.bins + 1] for average in averages])
+        spectra = np.concatenate(
+            [average(envelopes, length)[..., 1 : job.bins + 1] for average in averages]
+        )
         return np.log1p(spectra / upper_median(spectra)).transpose(1, 2, 0)
 
     return [features(band) for band in bands_of(audio, job)]
@@ -127,7 +131,9 @@ def whiten(spectra, first, end, bin_hz):
     while edges[-1] < end:
         edges.append(min(edges[-1] + int(np.ceil(max(16 / bin_hz, edges[-1] / 25))), end))
     widths = np.diff(edges)
-    levels = upper_median(power[:, np.array(edges[:-1])[:, None] + np.arange(127) * widths[:, None] // 127])[..., 0]
+    levels = upper_median(
+        power[:, np.array(edges[:-1])[:, None] + np.arange(127) * widths[:, None] // 127]
+    )[..., 0]
     spectra[:, first:end] *= np.repeat(levels**-0.5, widths, axis=1)
     rows, tones = np.nonzero(power[:, first:end] > np.repeat(12 * levels, widths, axis=1))
     noise = np.random.default_rng(0).normal(0, np.sqrt(0.5 / np.log(2)), (len(rows), 10))
@@ -149,10 +155,15 @@ def band_envelopes(frames, rate, length):
     def envelope(low, high):
         count = max(power_of_two(high - low), length)
         power = power_of(fft.ifft(spectra[:, low:high], count))
-        usual, span = rough_median(power[:, : count * samples // size], 999), int(np.ceil(0.25 * rate / size * count))
+        usual, span = (
+            rough_median(power[:, : count * samples // size], 999),
+            int(np.ceil(0.25 * rate / size * count)),
+        )
         starts = np.arange(0, count, span)
         widths = np.minimum(span, count - starts)
-        near = upper_median(power[:, starts[:, None] + np.arange(63) * widths[:, None] // 63])[..., 0]
+        near = upper_median(power[:, starts[:, None] + np.arange(63) * widths[:, None] // 63])[
+            ..., 0
+        ]
         limited = np.minimum(power, np.repeat(6 * np.maximum(usual, near), widths, axis=1))
         return limited.sum(0).reshape(length, -1) @ np.full(count // length, count, "f4")
 
@@ -199,7 +210,9 @@ def emd(audio, job):
         mode = rest
         for _ in range(10):
             turns = np.diff((mode[1:] > mode[:-1]).view("i1"))
-            mode = mode - sum(envelope(mode, np.flatnonzero(turns == way) + 1) for way in (-1, 1)) / 2
+            mode = (
+                mode - sum(envelope(mode, np.flatnonzero(turns == way) + 1) for way in (-1, 1)) / 2
+            )
         rest = rest - mode
         modes.append(mode)
     return [rest, *modes[::-1]]

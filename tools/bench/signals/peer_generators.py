@@ -45,7 +45,10 @@ def ship(job):
     turns = np.cumsum(job.shaftHz / rate * (1 + job.drift * wander), dtype=float)
     places = (1024 * turns).astype(int) & 1023
     passages = np.arange(1024) / 1024 * len(vessel.blades)
-    cosine, strength = np.cos(2 * np.pi * passages), np.take(vessel.blades, np.rint(passages).astype(int), mode="wrap")
+    cosine, strength = (
+        np.cos(2 * np.pi * passages),
+        np.take(vessel.blades, np.rint(passages).astype(int), mode="wrap"),
+    )
     source = np.zeros(len(time), "f4")
     for part in vessel.cavitation:
         sharp = part["sharpness"]
@@ -65,7 +68,9 @@ def ship(job):
     # lfilter's coefficients are fixed, so the range is held for longer than siglab holds it.
     state = np.zeros(1)
     for first in range(0, len(time), 4096):
-        span = np.hypot(job.closestMetres, job.startMetres + job.metresPerSecond * time[first]) / 100
+        span = (
+            np.hypot(job.closestMetres, job.startMetres + job.metresPerSecond * time[first]) / 100
+        )
         share, block = openness(8000 / np.sqrt(span)), slice(first, first + 4096)
         muffled, state = signal.lfilter([share], [1, share - 1], source[block], zi=state)
         heard[block] += 0.01 * 10 ** (job.sourceDb / 20) * span**-0.75 * muffled
@@ -92,7 +97,10 @@ def vsp(job):
         steps[:, 0] = np.exp(-damping * samples)
         return np.cumprod(steps, axis=1, out=steps)
 
-    down, up = np.ones((len(tops), len(source)), complex), np.zeros((len(tops), len(source)), complex)
+    down, up = (
+        np.ones((len(tops), len(source)), complex),
+        np.zeros((len(tops), len(source)), complex),
+    )
     crossings = delays(np.diff(tops) / speeds[:-1])
     for i in reversed(range(len(tops) - 1)):
         turned = (1 - impedances[i + 1] / impedances[i]) / 2 * (up[i + 1] - down[i + 1])
@@ -101,12 +109,17 @@ def vsp(job):
     layers = np.searchsorted(tops, depths, "right") - 1
     seconds = (depths - tops[layers]) / speeds[layers]
     down, up = (
-        (fft.irfft((waves * scale)[layers] * delays(sign * seconds))[:, : job.samples] * np.exp(damping * t)).astype("f4")
+        (
+            fft.irfft((waves * scale)[layers] * delays(sign * seconds))[:, : job.samples]
+            * np.exp(damping * t)
+        ).astype("f4")
         for waves, sign in ((down, 1), (up, -1))
     )
     clean, band = down + up, signal.butter(4, 6 * hz * job.intervalSeconds, output="sos")
     noise = signal.sosfilt(band.astype("f4"), rng.standard_normal(clean.shape, "f4"))
-    return [clean + noise * (np.linalg.norm(clean) / np.linalg.norm(noise) / 10 ** (job.snrDb / 20))]
+    return [
+        clean + noise * (np.linalg.norm(clean) / np.linalg.norm(noise) / 10 ** (job.snrDb / 20))
+    ]
 
 
 def digit(hand):
@@ -119,7 +132,9 @@ def digit(hand):
         for piece in line.split(", "):
             marks = np.array([divmod(int(mark), 10) for mark in piece.split()])
             points = np.r_[start, rng.normal(marks, 0.35) @ shear]
-            near = np.clip(np.arange(len(points) - 1)[:, None] + np.arange(-1, 3), 0, len(points) - 1)
+            near = np.clip(
+                np.arange(len(points) - 1)[:, None] + np.arange(-1, 3), 0, len(points) - 1
+            )
             start = points[-1:]
             strokes.append(np.r_[(spline @ points[near]).reshape(-1, 2), start])
     radius, points = rng.uniform(0.8, 1.7), np.concatenate(strokes)

@@ -41,7 +41,9 @@ def median_around(x):
     """The window shrinks at the ends."""
     medians = ndimage.median_filter(x, 7)
     for near in range(3):
-        medians[near], medians[-1 - near] = (upper_median(end[: 2 * near + 1])[0] for end in (x, x[::-1]))
+        medians[near], medians[-1 - near] = (
+            upper_median(end[: 2 * near + 1])[0] for end in (x, x[::-1])
+        )
     return medians
 
 
@@ -71,7 +73,9 @@ def shifts_of(gains, delays, bins, length):
     """Gain · exp(−iω · delay), as an outer product of coarse and fine steps, to spare most sines."""
     turns = -delays[:, None] / length
     coarse = phasors(turns * np.arange(0, bins, 32)) * gains[:, None].astype("f4")
-    return (coarse[..., None] * phasors(turns * np.arange(32))[:, None]).reshape(len(turns), -1)[:, :bins]
+    return (coarse[..., None] * phasors(turns * np.arange(32))[:, None]).reshape(len(turns), -1)[
+        :, :bins
+    ]
 
 
 def fk_filter(traces, job):

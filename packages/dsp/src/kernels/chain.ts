@@ -79,7 +79,7 @@ export class Chain {
     return totals;
   }
 
-  /** Σ term over each row. Every lane has its own total, so the order is the same on any device. */
+  /** Σ term over each row. Exact kernels add in order, so each lane is given a total of its own. */
   total(length: number, term: Rows<Expr>): Rows<Expr> {
     const [totals, total] = [this.temporary([lanes]), this.temporary([])];
     const whole = Math.floor(length / lanes);

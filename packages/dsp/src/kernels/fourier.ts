@@ -5,7 +5,7 @@
 import { type Buffer, constant, type Expr, sum, table } from '@siglab/compute';
 import { fft, powerOfTwoFrom } from '../spectra/fft.ts';
 import { butterfly, mostInButterfly, radicesOf } from './butterflies.ts';
-import { type Chain, complexIn, indexOf, lanes, roundedUp, type Rows } from './chain.ts';
+import { type Chain, complexIn, indexOf, roundedUp, type Rows } from './chain.ts';
 import { Complex } from './complex.ts';
 
 /**
@@ -28,14 +28,8 @@ export function transform(
       after.at(row, place.mul(columns).add(column));
     const set = (row: Expr, place: Expr, column: Expr, value: Complex) =>
       after.set(row, place.mul(columns).add(column), value);
-    (radix > mostInButterfly ? bySums : byButterflies)(chain, {
-      bins,
-      radix,
-      left,
-      columns,
-      before: held,
-      set,
-    });
+    const addPass = radix > mostInButterfly ? bySums : byButterflies;
+    addPass(chain, { bins, radix, left, columns, before: held, set });
     [bins, held] = [bins * radix, at];
   }
   return held;
@@ -170,7 +164,7 @@ export function realTransform(
 }
 
 /** The room that `inverseRealTransform` needs in a row. */
-export const roomFor = (length: number) => roundedUp(length + 1, lanes);
+export const roomFor = (length: number) => roundedUp(length + 1);
 
 /**
  * `length` times the real signal with bins 0 to ⌊length / 2⌋, into [rows, `roomFor(length)`]. It goes

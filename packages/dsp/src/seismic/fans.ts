@@ -1,7 +1,7 @@
 /** Takes a gather's spectra onto an even grid, through a fan for each direction, and back. */
 import { lanes, roundedUp } from '../kernels/chain.ts';
 import { phaseOf } from '../kernels/complex.ts';
-import { type Bins, copyBins, runOf, zeroBins } from '../spectra/bins.ts';
+import { type Bins, copyBins, padBins, runOf, zeroBins } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
 import { fanKernelsFor, logOf } from './fan-kernels.ts';
 import type { Spectra } from './spectra.ts';
@@ -47,7 +47,7 @@ export function throughFans(spectra: Spectra, grid: Grid, fan: Fan) {
     const ofRun = (row: Bins) => runOf(row, first, first + run.length);
     program.view('bins').set(run);
     program.view('logBins').set(run.map((bin) => logOf(bin / length)));
-    rows.forEach((row, i) => copyBins(ofRun(row), program.bins('spectra', i)));
+    rows.forEach((row, i) => padBins(ofRun(row), program.bins('spectra', i)));
     program.run();
     for (const wave of ['up', 'down'] as const) {
       fields[wave].forEach((row, i) => copyBins(program.bins(wave, i), ofRun(row)));

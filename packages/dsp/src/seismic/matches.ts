@@ -41,6 +41,8 @@ export function matchesOf(spectra: Spectra): Match[] {
   const length = powerOfTwoFrom(4 * spectra.power.length);
   const program = correlatorFor({ rows: rowsFor(rows.length - 1, length), length }, spectra);
   const matches: Match[] = [];
+  program.view('upper').fill(0);
+  program.view('lower').fill(0);
   program.pass(rows.length - 1, {
     load(i, slot) {
       // An offset says nothing of the lag.

@@ -34,7 +34,7 @@ export function spectraOf(
   const [[count, samples], records] = [traces.shape, rowsOf(traces)];
   const length = powerOfTwoFrom(samples + leastPadding);
   const most = energies.reduce((a, b) => Math.max(a, b));
-  const unit = Math.sqrt(most) || 1;
+  const unit = Math.min(Math.max(Math.sqrt(most), 2 ** -110), 2 ** 110);
   const [whole, total] = [zeroBins(count, length / 2 + 1), new Float64Array(length / 2 + 1)];
   const { program, shift } = analyser(count, length, { threads });
   program.pass(count, {

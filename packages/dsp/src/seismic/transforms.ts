@@ -95,6 +95,7 @@ export function synthesise(
   const { program, shift } = shifting(synthesiserFor(shape, { threads }), length);
   const traces = zeros([field.length, samples]);
   const rows = rowsOf(traces);
+  program.view('spectra').fill(0);
   program.pass(field.length, {
     load(i, slot) {
       copyBins(field[i], program.bins('spectra', slot));

@@ -5,10 +5,11 @@ import { Chain, complexIn } from '../kernels/chain.ts';
 import { inverseTransform } from '../kernels/fourier.ts';
 import { programsOf } from '../kernels/programs.ts';
 import { meanOf, ranked } from '../spectra/summaries.ts';
-import { copyBins, runOf } from '../spectra/bins.ts';
+import { padBins, runOf } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
 import { type Spectrum, taperedSpectrumOf } from '../spectra/many-ffts.ts';
 import { remembered } from '../spectra/remembered.ts';
+import { atModerateLevel } from './level.ts';
 
 export type BandHz = readonly [low: number, high: number];
 
@@ -51,7 +52,7 @@ export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: 
   const length = powerOfTwoFrom(frame.length);
   const binHz = sampleRateHz / length;
   const bands = bandsAt(sampleRateHz).map((band) => band.map((hz) => Math.round(hz / binHz)));
-  const spectrum = taperedSpectrumOf(frame, fadeOf(frame.length), length);
+  const spectrum = taperedSpectrumOf(atModerateLevel(frame), fadeOf(frame.length), length);
   if (!whiten(spectrum, bands[0][0], bands[bands.length - 1][1], binHz)) return false;
 
   bands.forEach(([low, high], b) => {
@@ -59,7 +60,7 @@ export function addEnvelopes(frame: Float32Array, sampleRateHz: number, totals: 
     const detector = detectorFor(Math.max(powerOfTwoFrom(high - low), total.length), {
       threads: 1,
     });
-    copyBins(runOf(spectrum, low, high), detector.bins('spectrum', 0));
+    padBins(runOf(spectrum, low, high), detector.bins('spectrum', 0));
     detector.run();
     const power = detector.view('power');
     const usual = roughMedian(power, 0, (power.length * frame.length) / length, 999);

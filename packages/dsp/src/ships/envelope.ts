@@ -7,7 +7,7 @@ import {
   roomFor,
 } from '../kernels/fourier.ts';
 import { programsOf } from '../kernels/programs.ts';
-import { type Bins, copyBins } from '../spectra/bins.ts';
+import { type Bins, padBins } from '../spectra/bins.ts';
 import { powerOfTwoFrom } from '../spectra/fft.ts';
 
 const detectorFor = programsOf(
@@ -43,7 +43,7 @@ const detectorFor = programsOf(
 export function envelopeOf(spectrum: Bins, length: number): Float32Array {
   const size = powerOfTwoFrom(Math.max(spectrum.re.length, 2 * length));
   const program = detectorFor({ size, length }, { threads: 1 });
-  copyBins(spectrum, program.bins('spectrum', 0));
+  padBins(spectrum, program.bins('spectrum', 0));
   program.run();
   return new Float32Array(program.view('envelope').subarray(0, length));
 }

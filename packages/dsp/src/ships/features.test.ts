@@ -48,6 +48,11 @@ test.for([{}, { kind: 'logMel', bins: 32 }])(
   },
 );
 
+test.for([1e-25, 1e17])('a gain of %s moves nothing', async (gain) => {
+  const scaled = await featuresOf(ship.map((it) => gain * it));
+  expect(rmsGap(await featuresOf(ship), scaled)).toBeLessThan(1e-4);
+});
+
 test('log-mel peaks at a tone', async () => {
   const withTone = ship.map((it, n) => it + Math.sin((2 * Math.PI * 700 * n) / rateHz));
   const values = (await featuresOf(withTone, { kind: 'logMel', bins: 32 })).values.slice(0, 32);

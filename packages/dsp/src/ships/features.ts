@@ -6,6 +6,7 @@ import { Framer } from '../spectra/frames.ts';
 import { spectrumOf } from '../spectra/many-ffts.ts';
 import { envelopeOf } from './envelope.ts';
 import { type ShipFeatureSettings, shipFeatureShape } from './feature-settings.ts';
+import { atModerateLevel } from './level.ts';
 import { logMel } from './log-mel.ts';
 import { type Band, splitters } from './modes.ts';
 
@@ -70,7 +71,11 @@ function bandOf(segment: Float32Array, settings: ShipFeatureSettings): Band | un
   const [firstBin, endBin] = [lowHz, highHz].map((hz) => Math.ceil(hz * segmentSeconds));
   // An error in float32 can move an extremum, and sifting spreads that.
   const type = settings.decomposition === 'emd' ? 'float64' : 'float32';
-  const whole = spectrumOf(segment, Math.min(endBin, (segment.length >> 1) + 1), type);
+  const whole = spectrumOf(
+    atModerateLevel(segment),
+    Math.min(endBin, (segment.length >> 1) + 1),
+    type,
+  );
   const power = whole.power.subarray(firstBin);
   const level = meanOf(power);
   if (!Number.isFinite(level)) {

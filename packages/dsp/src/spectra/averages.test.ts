@@ -32,6 +32,10 @@ test('the 3/2-D spectrum keeps coupled lines, and suppresses uncoupled ones and 
   }
 });
 
+test('a frame longer than the signal is refused', () => {
+  expect(() => threeHalvesSpectrum(new Float32Array(80), framing)).toThrow('256, for 80 samples');
+});
+
 test('it is the transform of the diagonal of the third-order cumulant', () => {
   const x = Float64Array.from({ length: frameLength }, (_, n) =>
     [7, 14, 21, 50].reduce(

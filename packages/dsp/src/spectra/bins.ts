@@ -18,11 +18,18 @@ export function runOf({ re, im }: Bins, first: number, end?: number): Bins {
   return { re: re.subarray(first, end), im: im.subarray(first, end) };
 }
 
-/** Copies as many bins as there is room for, and fills any room that is left with zeros. */
+/** Copies as many bins as there is room for. */
 export function copyBins(from: Bins, to: Bins): void {
   const { re, im } = from.re.length > to.re.length ? runOf(from, 0, to.re.length) : from;
-  to.re.fill(0, re.length).set(re);
-  to.im.fill(0, im.length).set(im);
+  to.re.set(re);
+  to.im.set(im);
+}
+
+/** The same, and fills any room that is left with zeros. */
+export function padBins(from: Bins, to: Bins): void {
+  copyBins(from, to);
+  to.re.fill(0, from.re.length);
+  to.im.fill(0, from.im.length);
 }
 
 export function addTo(totals: Float64Array, terms: Values): void {
