@@ -7,8 +7,8 @@ import { type Baseband, spanOf } from '../model/baseband.ts';
 import { descriptionLength, type Fit, fitOf } from '../model/fit.ts';
 import { refit } from '../model/refit.ts';
 import { plainResponse } from '../model/response.ts';
-import { over, periodOf, type Source } from '../model/source.ts';
-import { grow, lockedWidth, polish } from './growth.ts';
+import { longestPeriod, over, periodOf, type Source } from '../model/source.ts';
+import { grow, lockedWidth, overlapSymbols, polish } from './growth.ts';
 import type { Outline } from './starts.ts';
 
 /** A steady channel is no rival to a fit if it leaves this many times the residual. */
@@ -20,17 +20,18 @@ export function simplest(signal: Baseband, fit: Fit, outline: Outline): Fit {
   return plainer(signal, regrown(signal, fit, outline), outline);
 }
 
-/** If any track wanders, the sources are sought again, outward from their steadiest quarter. */
+/** If any track wanders, the sources are sought again, outward from their steadiest part. */
 function regrown(signal: Baseband, fit: Fit, outline: Outline): Fit {
   const tracks = fit.sources.flatMap(({ time, phase, level }) => [time, phase, level]);
   if (tracks.every(({ wander }) => wander.value === 0)) return fit;
   const whole = spanOf(signal);
-  const length = (whole.to - whole.from) / 4;
-  const steadiest = [0, 0.5, 1, 1.5, 2, 2.5, 3]
+  const samples = whole.to - whole.from;
+  const length = Math.max(samples / 4, 3 * overlapSymbols * longestPeriod(fit.sources));
+  const steadiest = [0, 1, 2, 3, 4, 5, 6]
     .map((place) => {
-      const from = whole.from + place * length;
-      const quarter = fit.sources.map((source) => over(source, { from, to: from + length }));
-      return steadied(signal, quarter, outline);
+      const from = whole.from + (place * (samples - length)) / 6;
+      const part = fit.sources.map((source) => over(source, { from, to: from + length }));
+      return steadied(signal, part, outline);
     })
     .reduce((a, b) => (b.noisePower < a.noisePower ? b : a));
   if (steadiest.noisePower > hopeless.atBest * fit.noisePower) return fit;
