@@ -1,4 +1,5 @@
-import { acquire, type Acquisition, type Expectation } from '../blind/acquire.ts';
+import { acquire, type Expectation } from '../blind/acquire.ts';
+import type { Finding } from '../blind/finding.ts';
 import type { Modulation } from '../constellation.ts';
 import {
   type Baseband,
@@ -233,7 +234,7 @@ function hasRecovered(recent: readonly Piece[], piece: Piece, period: number): b
 }
 
 /** A carrier that leaves so little that there is no need to try every pair of modulations. */
-function plainlyAlone(window: Baseband, expectation: Expectation): Acquisition | undefined {
+function plainlyAlone(window: Baseband, expectation: Expectation): Finding | undefined {
   const found = acquire(window, expectation, 0);
   if (!found?.isLocked || found.fit.sources.length > 1) return undefined;
   return found.fit.noisePower < 0.06 * meanPower(window.values) ? found : undefined;
