@@ -22,18 +22,25 @@ async function round() {
   return { answer, cost: { seconds, cpuSeconds, operations: workDone.operations - done } };
 }
 
+async function rounds() {
+  const costs = [];
+  for (let spent = 0; spent < roundsSeconds; spent += costs[costs.length - 1].cpuSeconds) {
+    costs.push((await round()).cost);
+  }
+  return costs;
+}
+
 const { answer, cost } = await round();
 const peakMegabytes = process.resourceUsage().maxRSS / 1024;
 const joinedAnswer = joined(answer, Float32Array);
 writeFileSync(join(folder, 'answer'), joinedAnswer);
-const rounds = [];
-for (let spent = 0; spent < roundsSeconds; spent += rounds[rounds.length - 1].cpuSeconds) {
-  rounds.push((await round()).cost);
-}
+// V8 takes several rounds to compile what is hot.
+await rounds();
+const timed = await rounds();
 console.log(
   JSON.stringify({
-    seconds: median(rounds.map((it) => it.seconds)),
-    cpuSeconds: median(rounds.map((it) => it.cpuSeconds)),
+    seconds: median(timed.map((it) => it.seconds)),
+    cpuSeconds: median(timed.map((it) => it.cpuSeconds)),
     peakMegabytes,
     operations: cost.operations,
     bytes: input.values.byteLength + joinedAnswer.byteLength,

@@ -6,5 +6,5 @@ import { vsp } from './vsp.ts';
 
 export const tables: Record<string, Jobs> = { generators, features, vmd, vsp };
 
-/** Each side repeats its job for this much processor time after a first round, and gives the median. */
+/** Each side repeats its job for this much processor time after warming up, and gives the median. */
 export const roundsSeconds = 0.6;
