@@ -93,6 +93,7 @@ function* framesOf(audio: AudioStream, toHz: number, length: number, hop: number
   const channels = Array.from({ length: audio.channels }, () => ({
     resampler: new Resampler({ fromHz: audio.sampleRateHz, toHz, passband: 0.75 }),
     framer: new Framer(length, hop),
+    centred: toHz < audio.sampleRateHz ? offsetRemover() : (block: Float32Array) => block,
   }));
   function* push(blocks: Float32Array[]) {
     const streams = channels.map(({ framer }, c) => framer.push(blocks[c]));
@@ -109,9 +110,20 @@ function* framesOf(audio: AudioStream, toHz: number, length: number, hop: number
     if (!blocks.every((block) => Number.isFinite(meanOf(block)) || block.length === 0)) {
       throw new BadInputError('It holds samples that are NaN or infinite. Export it again.');
     }
-    yield* push(channels.map(({ resampler }, c) => resampler.push(blocks[c])));
+    yield* push(channels.map(({ resampler, centred }, c) => resampler.push(centred(blocks[c]))));
   }
   yield* push(channels.map(({ resampler }) => resampler.finish()));
+}
+
+/** Takes a stream's first sample off it. Resampled, an offset would leave a rhythm of rounding errors. */
+function offsetRemover() {
+  let offset: number | undefined;
+  return (block: Float32Array) => {
+    offset ??= block.at(0);
+    const centred = new Float32Array(block.length);
+    for (let n = 0, first = offset ?? 0; n < block.length; n++) centred[n] = block[n] - first;
+    return centred;
+  };
 }
 
 /**

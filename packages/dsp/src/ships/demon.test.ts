@@ -81,5 +81,6 @@ test('refuses audio that is too short, silent or not finite', () => {
       sea.map(() => 0.03),
     ),
   ).toThrow('silent');
+  expect(() => propellerIn(52_734, new Float32Array(110_000).fill(0.3))).toThrow('silent');
   expect(() => propellerIn(rateHz, sea.with(9000, Infinity))).toThrow('infinite');
 });
