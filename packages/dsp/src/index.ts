@@ -23,7 +23,8 @@ export { lagProduct, meanPower, shiftFrequency } from './radio/model/baseband.ts
 export { channelOf } from './radio/stream/channel.ts';
 export type { Delivery } from './radio/stream/identities.ts';
 export type { Block } from './radio/stream/blocks.ts';
-export { fewestSymbols, receiveStream } from './radio/stream/receive.ts';
+export { fewestSymbols } from './radio/stream/locker.ts';
+export { receiveStream } from './radio/stream/receive.ts';
 export { pulseReach } from './radio/pulse.ts';
 export {
   shipFeatureSettings,

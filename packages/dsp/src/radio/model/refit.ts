@@ -21,18 +21,17 @@ const timeWanders: Wander[] = [still, { value: 2e-5, slope: 1e-10 }];
 /**
  * One Gauss-Newton step on every source's time, phase and level, with the symbols held. Each symbol
  * gives its own reading, and a smoother joins them. If the sources are steady, nothing drifts and
- * the symbol rates are all but fixed.
+ * the symbol rates are all but fixed. `rateDoubt` is the share by which one may be out.
  */
-export function refit(signal: Baseband, fit: Fit, isSteady = false): Fit {
-  const { sources, complexity } = retracked(fit, isSteady);
+export function refit(signal: Baseband, fit: Fit, isSteady = false, rateDoubt?: number): Fit {
+  const { sources, complexity } = retracked(fit, isSteady, rateDoubt);
   return fitOf(signal, sources, complexity);
 }
 
 /** The same, but the residual stays that of the former tracks, which is quicker. */
-export function retracked(fit: Fit, isSteady = false): Fit {
-  // The share by which a symbol rate may be out. A dense mixture cannot have locked if it is far
-  // out.
-  const clockDoubt = isSteady ? 2e-5 : 0.2 * toleranceOf(bitsOf(fit.sources));
+export function retracked(fit: Fit, isSteady = false, rateDoubt?: number): Fit {
+  // A dense mixture cannot have locked if a rate is far out.
+  const clockDoubt = rateDoubt ?? (isSteady ? 2e-5 : 0.2 * toleranceOf(bitsOf(fit.sources)));
   const allowed = (wanders: Wander[]) => (isSteady ? [still] : wanders);
   let complexity = 0;
   const sources = fit.sources.map((source, at): Source => {

@@ -32,6 +32,8 @@ export interface Step {
 const memorySymbols = 64;
 /** A lock that gains fewer symbols than this may only be coasting. */
 export const briefSymbols = 16;
+/** Fewer symbols than this measure a rate worse than it is known, which is to this share. */
+const [rateSymbols, rateDoubt] = [256, 1.5e-4];
 
 /**
  * `effort` multiplies the beam and the noise. The least wander is a share of the mixture's
@@ -57,49 +59,11 @@ export function legOf(samples: Samples, fit: Fit, end: number, { from, to }: Spa
   };
 }
 
-/**
- * The lock carried on as far into a span as it holds: cheaply if that goes well, or else with care.
- */
-export function advance({ signal, last, span }: Leg): Step | undefined {
+/** The lock carried on as far as it holds: cheaply if that goes well, or else with care. */
+export function advance(leg: Leg): Step | undefined {
+  const { last, span } = leg;
   const period = longestPeriod(last.sources);
-  const tolerance = toleranceOf(bitsOf(last.sources));
-  const silence = silenceAfter(signal, span.from, last);
-  const attempt = ({ effort, value, slope, symbols }: Tracker) => {
-    const to = Math.min(span.from + symbols * period, span.to);
-    const wander = { value: value * tolerance, slope: slope * tolerance };
-    const care = { width: effort * lockedWidth(last.sources), wander };
-    const tracked = track(
-      signal,
-      { ...last, noisePower: effort * last.noisePower },
-      { ...span, to },
-      care,
-    );
-    // A fast wander leaves much in the residual until it has been smoothed.
-    const judged =
-      effort > 1 ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
-    const held = Math.min(
-      heldUntil(judged, span.from, last.noisePower),
-      silence,
-      effort > 1 ? exchangeAfter(judged, span.from, last.sources) : Infinity,
-    );
-    const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? to : held;
-    if (end < Math.min(span.from + (overlapSymbols + 3) * period, to)) return undefined;
-    const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
-    const isCalm = effort === 1 && end === to && tracked.sources.every((it) => !isRestless(it));
-    const fit = isCalm
-      ? retracked(tracked)
-      : refit(signal, end < to ? fitOf(signal, cut()) : tracked);
-    if (effort > 1 && mayBeExchanged(fit, span.from + overlapSymbols * period, last))
-      return undefined;
-    if (last.sources.length > 1 && fit.noisePower > 2 * last.noisePower && tracked.evidence < 0)
-      return undefined;
-    // A dense mixture fits anything fairly well, so a residual that has grown needs better proof.
-    const isSuspect = fit.noisePower > 1.5 * last.noisePower && tracked.evidence < 0;
-    return isClean(fit) || (!isSuspect && evidenceOf(fit) > 0)
-      ? { fit, end, measured: isCalm ? tracked : fit }
-      : undefined;
-  };
-  const cheap = attempt(trackers.cheap);
+  const cheap = attempt(leg, trackers.cheap);
   if (cheap?.end === span.to) {
     // A click does no harm to a steady carrier, but may be where a restless one slipped.
     const noisePower = last.sources.some(isRestless)
@@ -107,8 +71,8 @@ export function advance({ signal, last, span }: Leg): Step | undefined {
       : typicalNoise(cheap.fit);
     if (noisePower < 1.4 * last.noisePower) return cheap;
   }
-  const careful = attempt(trackers.careful);
-  const loose = careful?.end === span.to ? undefined : attempt(trackers.loose);
+  const careful = attempt(leg, trackers.careful);
+  const loose = careful?.end === span.to ? undefined : attempt(leg, trackers.loose);
   if (cheap && cheap.end === careful?.end)
     return descriptionLength(careful.fit) < descriptionLength(cheap.fit) ? careful : cheap;
   // A loose tracker can fit anything for a few symbols, so it has to get well beyond a tighter one.
@@ -126,10 +90,49 @@ export function advance({ signal, last, span }: Leg): Step | undefined {
   return best;
 }
 
-/**
- * Whether the residual is below the least that so few bits could leave of a random signal. This
- * keeps a lock through a preamble, whose symbols are too orderly to count as evidence.
- */
-function isClean({ sources, noisePower }: Fit): boolean {
-  return noisePower < 0.8 * powerOf(sources) * 2 ** -bitsOf(sources);
+function attempt(leg: Leg, { effort, value, slope, symbols }: Tracker): Step | undefined {
+  const { signal, last, span } = leg;
+  const period = longestPeriod(last.sources);
+  const tolerance = toleranceOf(bitsOf(last.sources));
+  const to = Math.min(span.from + symbols * period, span.to);
+  const wander = { value: value * tolerance, slope: slope * tolerance };
+  const care = { width: effort * lockedWidth(last.sources), wander };
+  const tracked = track(
+    signal,
+    { ...last, noisePower: effort * last.noisePower },
+    { ...span, to },
+    care,
+  );
+
+  // A fast wander leaves much in the residual until it has been smoothed.
+  const isLoose = effort > 1;
+  const judged = isLoose ? refit(signal, { ...tracked, noisePower: last.noisePower }) : tracked;
+  const held = Math.min(
+    heldUntil(judged, span.from, last.noisePower),
+    silenceAfter(signal, span.from, last),
+    isLoose ? exchangeAfter(judged, span.from, last.sources) : Infinity,
+  );
+  const end = held > spanOf(tracked.residual).to - edgeSymbols * period ? to : held;
+  if (end < Math.min(span.from + (overlapSymbols + 3) * period, to)) return undefined;
+
+  const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
+  const isCalm = !isLoose && end === to && !tracked.sources.some(isRestless);
+  const doubt = end < span.from + rateSymbols * period ? rateDoubt : undefined;
+  const fit = isCalm
+    ? retracked(tracked, false, doubt)
+    : refit(signal, end < to ? fitOf(signal, cut()) : tracked, false, doubt);
+  if (isLoose && mayBeExchanged(fit, span.from + overlapSymbols * period, last)) return undefined;
+  if (!isBelievable(fit, last, tracked.evidence)) return undefined;
+  return { fit, end, measured: isCalm ? tracked : fit };
+}
+
+/** A dense mixture fits anything fairly well, so a residual that has grown needs better proof. */
+function isBelievable(fit: Fit, last: Fit, searchEvidence: number): boolean {
+  const { sources, noisePower } = fit;
+  const growth = noisePower / last.noisePower;
+  // So few bits could not leave so little of a random signal. This keeps a lock through a preamble,
+  // whose symbols are too orderly to count as evidence.
+  const isClean = noisePower < 0.8 * powerOf(sources) * 2 ** -bitsOf(sources);
+  if (isClean && (sources.length < 2 || growth < 1.7)) return true;
+  return (growth < 1.5 || searchEvidence >= 0) && evidenceOf(fit) > 0;
 }

@@ -1,11 +1,13 @@
+import { meanOf } from '../../spectra/summaries.ts';
 import { constellations, decide } from '../constellation.ts';
 import { type Baseband, shiftFrequency, type Span } from '../model/baseband.ts';
 import { type Fit, fitOf } from '../model/fit.ts';
+import { readingsOf } from '../model/refit.ts';
 import { indexAt, type Source } from '../model/source.ts';
 import { clicksIn } from './clicks.ts';
 
-/** In symbols: how far a click blinds a tracker on either side, and what shows the carrier beyond. */
-const [blindSymbols, steadySymbols] = [6, 16];
+/** A click blinds a tracker this many symbols further, and the phase is read over so many. */
+const [blindSymbols, readSymbols] = [3, 10];
 
 /**
  * A tracker is blind during a click, and may come out of it with the constellation turned. This
@@ -13,19 +15,33 @@ const [blindSymbols, steadySymbols] = [6, 16];
  */
 export function withoutSlips(signal: Baseband, fit: Fit): Fit {
   const clicks = clicksIn(fit, { from: -Infinity, to: Infinity });
-  const sources = fit.sources.map((source) => clicks.reduce(straightened, source));
+  if (clicks.length === 0) return fit;
+  const sources = fit.sources.map((whole, at) => {
+    const { errors } = readingsOf(fit, at).phase;
+    return clicks.reduce((source, click) => straightened(source, errors, click), whole);
+  });
   const isSame = sources.every((source, at) => source === fit.sources[at]);
   return isSame ? fit : fitOf(signal, sources, fit.complexity);
 }
 
-function straightened(source: Source, click: Span): Source {
+function straightened(source: Source, errors: Float64Array, click: Span): Source {
   const first = indexAt(source, click.from) - blindSymbols;
   const last = indexAt(source, click.to) + blindSymbols;
   const { values } = source.phase;
-  if (first < steadySymbols || last + steadySymbols >= values.length) return source;
-  const outside = values[last + steadySymbols] - values[first - steadySymbols];
-  const across = values[last] - values[first];
-  const excess = across - ((last - first) * (outside - across)) / (2 * steadySymbols);
+  if (first < 2 * readSymbols || last + 2 * readSymbols > values.length) return source;
+  // The track spreads a jump out, so each symbol's own reading is added to it.
+  const [earlier, before, after, later] = [
+    first - 2 * readSymbols,
+    first - readSymbols,
+    last,
+    last + readSymbols,
+  ].map(
+    (from) =>
+      meanOf(values.subarray(from, from + readSymbols)) +
+      meanOf(errors.subarray(from, from + readSymbols)),
+  );
+  const slope = (before - earlier + later - after) / (2 * readSymbols);
+  const excess = after - before - slope * (last - first + readSymbols);
   const { points, symmetry } = constellations[source.modulation];
   const turn = Math.round((excess * symmetry) / (2 * Math.PI)) / symmetry;
   if (turn === 0) return source;
