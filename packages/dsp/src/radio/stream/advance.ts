@@ -5,7 +5,7 @@ import { descriptionLength, edgeSymbols, evidenceOf, type Fit, fitOf } from '../
 import { refit, retracked } from '../model/refit.ts';
 import { bitsOf, isRestless, longestPeriod, over, powerOf, toleranceOf } from '../model/source.ts';
 import { typicalNoise } from './clicks.ts';
-import { exchangeAfter, heldUntil, mayBeExchanged, silenceAfter } from './lock-loss.ts';
+import { exchangeAfter, fadesAt, heldUntil, mayBeExchanged, silenceAfter } from './lock-loss.ts';
 
 /** Samples that can be read up to an end, which is not known before it is reached. */
 export interface Samples {
@@ -90,7 +90,8 @@ export function advance(leg: Leg): Step | undefined {
   return best;
 }
 
-function attempt(leg: Leg, { effort, value, slope, symbols }: Tracker): Step | undefined {
+function attempt(leg: Leg, tracker: Tracker): Step | undefined {
+  const { effort, value, slope, symbols } = tracker;
   const { signal, last, span } = leg;
   const period = longestPeriod(last.sources);
   const tolerance = toleranceOf(bitsOf(last.sources));
@@ -117,10 +118,16 @@ function attempt(leg: Leg, { effort, value, slope, symbols }: Tracker): Step | u
 
   const cut = () => tracked.sources.map((it) => over(it, { from: it.time.values[0], to: end }));
   const isCalm = !isLoose && end === to && !tracked.sources.some(isRestless);
-  const doubt = end < span.from + rateSymbols * period ? rateDoubt : undefined;
+  const doubt = end < Math.min(span.from + rateSymbols * period, span.to) ? rateDoubt : undefined;
   const fit = isCalm
     ? retracked(tracked, false, doubt)
     : refit(signal, end < to ? fitOf(signal, cut()) : tracked, false, doubt);
+  // A fade that the search shared between the sources shows only now.
+  const faded = fadesAt(fit, span.from);
+  if (faded < end - briefSymbols * period)
+    return faded > span.from + 2 * overlapSymbols * period
+      ? attempt({ ...leg, span: { ...span, to: faded } }, tracker)
+      : undefined;
   if (isLoose && mayBeExchanged(fit, span.from + overlapSymbols * period, last)) return undefined;
   if (!isBelievable(fit, last, tracked.evidence)) return undefined;
   return { fit, end, measured: isCalm ? tracked : fit };

@@ -10,8 +10,12 @@ import { pieceOf, piecesOver } from './piece.ts';
 import { withoutSlips } from './slips.ts';
 import { type Followed, isOneEnough, rewindSymbols, survivorOf } from './survivor.ts';
 
-/** After a few calm blocks they get longer, so that less goes on their overlaps. */
-const blockSymbols = (calmBlocks: number) => (calmBlocks < 4 ? 448 : 1280);
+/**
+ * The first block is short, since a lock's rates are rough. After a few calm blocks they get long,
+ * so that less goes on their overlaps.
+ */
+const blockSymbols = (block: number, calmBlocks: number) =>
+  block === 0 ? 192 : calmBlocks < 4 ? 448 : 1280;
 /** A response changes slowly, so it is soon measured only now and then, and averaged. */
 const isDue = (block: number) => block < 3 || block % 8 === 0;
 const responseMemory = 0.8;
@@ -49,7 +53,10 @@ function* whileHeld(
   const recent: Followed[] = [];
   for (let [fit, block, calmBlocks] = [first, 0, 0]; ; block++) {
     const to = Math.max(end - overlapSymbols * period, from);
-    const leg = legOf(samples, fit, end, { from: to, to: to + blockSymbols(calmBlocks) * period });
+    const leg = legOf(samples, fit, end, {
+      from: to,
+      to: to + blockSymbols(block, calmBlocks) * period,
+    });
     const isLast = end + period > leg.span.to;
     const step = isLast ? undefined : advance(leg);
     const isHeld = step && !isOneEnough(leg, step.fit);

@@ -19,22 +19,23 @@ import { clicksIn } from './clicks.ts';
  * When a source's level has moved by 2.5 dB for good. A tracker answers a source that stops by
  * shrinking it to nothing, or by sharing the other one out, and neither leaves a residual.
  */
-function fadesAt(source: Source, from: number): number {
-  const {
-    level: { values },
-    time,
-  } = source;
-  const first = Math.min(Math.max(indexAt(source, from), 1), values.length);
-  const last = values.findLastIndex((level) => Math.abs(level - values[first - 1]) < 0.29);
-  return time.values.at(last + 1) ?? Infinity;
+export function fadesAt({ sources }: Fit, from: number): number {
+  const times = sources.map((source) => {
+    const { values } = source.level;
+    const first = Math.min(Math.max(indexAt(source, from), 1), values.length);
+    const last = values.findLastIndex((level) => Math.abs(level - values[first - 1]) < 0.29);
+    return source.time.values.at(last + 1) ?? Infinity;
+  });
+  return Math.min(...times);
 }
 
 /** Page's test for when, after `from`, the residual rises for good. A click does not count. */
-export function heldUntil({ residual, sources }: Fit, from: number, noisePower: number): number {
-  const { start, values } = residual;
+export function heldUntil(fit: Fit, from: number, noisePower: number): number {
+  const { sources } = fit;
+  const { start, values } = fit.residual;
   const weakest = Math.min(...sources.map(amplitudeOf)) ** 2;
   const threshold = 2 * noisePower + 3 * weakest * toleranceOf(bitsOf(sources));
-  const end = Math.min(values.length / 2, ...sources.map((it) => fadesAt(it, from) - start));
+  const end = Math.min(values.length / 2, fadesAt(fit, from) - start);
   let [score, best, until] = [0, 0, from];
   for (let n = Math.max(Math.ceil(from) - start, 0); n < end; n++) {
     score += 1 - Math.min((values[2 * n] ** 2 + values[2 * n + 1] ** 2) / threshold, 4);
