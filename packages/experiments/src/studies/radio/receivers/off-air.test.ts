@@ -20,7 +20,7 @@ test('two real downlinks on one carrier give their own bits, and frames whose ch
   skip,
 }) => {
   skip(stateOf(dataSetNamed('radio')) === 'absent', 'needs the radio recordings in SIGLAB_DATA');
-  const { mixture, references } = offAirMixture(['picsat', 'kr01'], Random.fromSeed(1));
+  const { mixture, references } = offAirMixture(['picsat', 'kr01'], Random.fromSeed(2));
   const streams = receiveBpsk(mixture);
   for (const packets of references) expect(agreementOf(packets, streams)).toBeGreaterThan(0.99);
   const [one, other] = streams.map((packets) => packets.flatMap(validFrames));
