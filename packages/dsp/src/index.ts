@@ -51,7 +51,7 @@ export { type MonoAudio, shipFeatures } from './ships/features.ts';
 export { type Decomposition, vmd } from './ships/vmd.ts';
 export type { VmdSettings } from './ships/vmd-solver.ts';
 export { type Framing, powerSpectrum, threeHalvesSpectrum } from './spectra/averages.ts';
-export { energyOf, meanOf, medianOf } from './spectra/summaries.ts';
+export { energyOf, meanOf, medianOf, peakOf } from './spectra/summaries.ts';
 export { Framer } from './spectra/frames.ts';
 export { type Candidate, type Clues, cluesOf, usualBladeRatesHz } from './ships/propeller/clues.ts';
 export { bladeCounts } from './ships/propeller/combs.ts';

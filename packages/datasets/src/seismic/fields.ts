@@ -49,13 +49,6 @@ export function meanSquareOf(values: Float32Array): number {
   return dot(values, values) / Math.max(values.length, 1);
 }
 
-/** NaN if any value is. */
-export function peakOf(values: Float32Array): number {
-  let peak = 0;
-  for (let at = 0; at < values.length; at++) peak = Math.max(peak, Math.abs(values[at]));
-  return peak;
-}
-
 /** Of the values above zero, which leaves out the Vs of water. */
 export function rangeOf({ values }: Field): { lowest: number; highest: number } {
   let [lowest, highest] = [Infinity, 0];

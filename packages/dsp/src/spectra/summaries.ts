@@ -6,6 +6,13 @@ export function meanOf(values: Values): number {
   return total / values.length;
 }
 
+/** The greatest magnitude among every `stride`th value. NaN if any of those is. */
+export function peakOf(values: Float32Array, stride = 1): number {
+  let peak = 0;
+  for (let n = 0; n < values.length; n += stride) peak = Math.max(peak, Math.abs(values[n]));
+  return peak;
+}
+
 /** Four sums run side by side, so that none waits for the last. */
 export function dot(a: Values, b: Values): number {
   let first = 0;

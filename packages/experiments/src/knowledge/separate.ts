@@ -1,5 +1,6 @@
 import { BadInputError, sizeOf } from '@siglab/core';
-import { peakOf, stacked } from '@siglab/datasets';
+import { stacked } from '@siglab/datasets';
+import { peakOf } from '@siglab/dsp';
 import { guidedLoss, type Knowledge } from '@siglab/losses';
 import { uNet } from '@siglab/models';
 import type { Scope, tf } from '@siglab/nn';

@@ -1,5 +1,6 @@
 /** Optimisers within bounds. Each takes one step, and its memory is plain arrays that can be saved. */
-import { clamp, dot, peakOf } from '../fields.ts';
+import { peakOf } from '@siglab/dsp';
+import { clamp, dot } from '../fields.ts';
 
 type Vector = Float32Array;
 

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { Buffer, buildCached, type Device, type Passes, type Program } from '@siglab/compute';
 import { BadInputError, digestOf } from '@siglab/core';
-import { peakOf } from '../fields.ts';
+import { peakOf } from '@siglab/dsp';
 import { absorptionProfile, hasSoftSide } from './absorption.ts';
 import { checkModel, checkWavelets } from './checks.ts';
 import type { Forward } from './forward.ts';

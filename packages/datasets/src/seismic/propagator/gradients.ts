@@ -1,6 +1,6 @@
 /** Gradients by the adjoint: each batch of shots goes forward, is scored, and comes back. */
 import { BadInputError, zeros } from '@siglab/core';
-import { peakOf } from '../fields.ts';
+import { peakOf } from '@siglab/dsp';
 import { Backward, type Image, tapedFields } from './backward.ts';
 import { type Batch, Batches, bytesOf, defaultMemoryBytes } from './batches.ts';
 import { type EngineOptions, shotsAtOnce } from './batches.ts';

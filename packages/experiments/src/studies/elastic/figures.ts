@@ -5,9 +5,9 @@ import {
   entriesOf,
   type Field,
   mapped,
-  peakOf,
   type Point,
 } from '@siglab/datasets';
+import { peakOf } from '@siglab/dsp';
 import type { Figure, TrialContext } from '../../study.ts';
 import type { ElasticConfig } from './config.ts';
 import type { Waves } from './separation.ts';

@@ -6,7 +6,6 @@ import {
   fourLayerVsp,
   type KnownVsp,
   mapped,
-  peakOf,
   randomVsp,
 } from '@siglab/datasets';
 import {
@@ -15,6 +14,7 @@ import {
   separateByContinuation,
   type VspGather,
   type Wavefields,
+  peakOf,
 } from '@siglab/dsp';
 import { decodeSafetensors, encodeSafetensors } from '@siglab/formats';
 import { snrDb } from '@siglab/losses';
