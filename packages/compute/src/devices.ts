@@ -31,7 +31,8 @@ let chosen: Device | undefined;
 export function defaultDevice(): Device {
   if (chosen) return chosen;
   const problem = nativeProblem();
-  if (problem) {
+  // A forked worker leaves the telling to the command that started it.
+  if (problem && !process.send) {
     const way = waysToACompiler[process.platform] ?? 'install GCC or Clang';
     console.warn(`${problem} The slower portable backend is used. For the fast one, ${way}.`);
   }
