@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { toFigures } from '@siglab/core';
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import type { Benchmark, Row } from './benchmark.ts';
@@ -84,9 +85,6 @@ function readable(row: object) {
   return Object.fromEntries(
     Object.entries(row)
       .filter(([, value]) => !Array.isArray(value))
-      .map(([key, value]) => [
-        key,
-        typeof value === 'number' ? Number(value.toPrecision(3)) : value,
-      ]),
+      .map(([key, value]) => [key, typeof value === 'number' ? toFigures(value, 3) : value]),
   );
 }

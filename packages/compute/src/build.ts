@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { codeHash, sizeOf } from '@siglab/core';
+import { codeHash, distinct, sizeOf } from '@siglab/core';
 import { cached } from './cache.ts';
 import { targetFor } from './devices.ts';
 import { operationsOf } from './language/arithmetic.ts';
@@ -35,7 +35,7 @@ function prepare(target: Target, passes: Passes, lasting: readonly Storage[]): P
 
 export function lastingOf(passes: Passes): Storage[] {
   const kernels = Object.values(namedPasses(passes)).flat();
-  return [...new Set(kernels.flatMap(parametersOf))].filter((it) => !it.temporary);
+  return distinct(kernels.flatMap(parametersOf)).filter((it) => !it.temporary);
 }
 
 /** Compiles kernels for a device. */

@@ -14,7 +14,7 @@ import {
   readsAmong,
   rootsOf,
   statementsOf,
-  writesOf,
+  storagesWrittenBy,
 } from '../language/traversal.ts';
 import { chooseTiling, regionsOf } from '../schedule/tiling.ts';
 
@@ -103,10 +103,10 @@ function reuses(like: readonly Access[], along: Expr, threadAxis: Expr): boolean
 /** Threads can share reductions that may all be done first, and that hold no others. */
 function canShare({ body }: Kernel): boolean {
   const inside = nodesOf(outerReductions(rootsOf(body)).flatMap((it) => it.args));
-  const written = writesOf(body).map((it) => it.storage);
+  const written = storagesWrittenBy(body);
   return (
     statementsOf(body).every((it) => !('body' in it)) &&
     !inside.some(isReduction) &&
-    !readsAmong(inside).some((it) => written.includes(it.storage))
+    !readsAmong(inside).some((it) => written.has(it.storage))
   );
 }

@@ -4,14 +4,14 @@ import { axis, boundsOf, strideAlong, termsOf } from '../language/indexing.ts';
 import type { Statement, Write } from '../language/kernel.ts';
 import { constant } from '../language/operators.ts';
 import { substitution } from '../language/rewriting.ts';
-import { nodesOf, outerReductions, writesOf } from '../language/traversal.ts';
+import { nodesOf, outerReductions, storagesWrittenBy } from '../language/traversal.ts';
 import { combined, identityOf, partsOf, type Reduction } from '../schedule/reductions.ts';
 import type { Element, Expressions, Notation, Offset, Value } from './notation.ts';
 import { reversed, type Shuffle, shuffledLoad } from './shuffles.ts';
 
 /** Writes the statements in any notation. It makes no choice: the schedule has made them all. */
 export function writeBody(body: readonly Statement[], notation: Notation): void {
-  const written = new Set(writesOf(body).map((write) => write.storage));
+  const written = storagesWrittenBy(body);
   new BodyWriter(notation, written).statements(body);
 }
 

@@ -2,7 +2,7 @@ import type { Storage } from './buffer.ts';
 import { type Combine, Expr } from './expression.ts';
 import { axis } from './indexing.ts';
 import { isAbsent, toExpr } from './operators.ts';
-import { nodesOf, readsAmong, writesOf } from './traversal.ts';
+import { nodesOf, readsAmong, storagesWrittenBy } from './traversal.ts';
 
 export interface Write {
   readonly storage: Storage;
@@ -59,7 +59,7 @@ export function kernel(
 ): Kernel {
   const position = gridOf(shape);
   const body = collect(() => describe(...position), false);
-  const written = new Set(writesOf(body).map((write) => write.storage));
+  const written = storagesWrittenBy(body);
   return { name, axes: position.filter(isAxis), body: withoutNeedlessKeeps(body, written) };
 }
 

@@ -36,6 +36,9 @@ export function writesOf(body: readonly Statement[]): Write[] {
   return writes;
 }
 
+export const storagesWrittenBy = (body: readonly Statement[]): Set<Storage> =>
+  new Set(writesOf(body).map((write) => write.storage));
+
 export function conditionsOf(body: readonly Statement[]): Expr[] {
   return statementsOf(body)
     .filter((it) => it.kind === 'when')

@@ -1,7 +1,7 @@
 /** Lets a cluster's node that has no compiler borrow one, through a folder that both can reach. */
 import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256, writeAtomically } from '@siglab/core';
+import { reasonOf, sha256, writeAtomically } from '@siglab/core';
 import { z } from 'zod';
 import { systemToolchain, type Toolchain } from './toolchain.ts';
 import { vectorUnits } from './vector-units.ts';
@@ -50,7 +50,7 @@ export function serveBuildRequests(folder: string): void {
         renameSync(pathOf(`${process.pid}.draft`), pathOf('library'));
       }
     } catch (error) {
-      writeAtomically(pathOf('error'), error instanceof Error ? error.message : String(error));
+      writeAtomically(pathOf('error'), reasonOf(error));
     }
     rmSync(pathOf('request'), { force: true });
   }

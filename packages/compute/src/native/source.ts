@@ -4,7 +4,7 @@ import { identifier, scalarTypes, typeName } from '../emit/syntax.ts';
 import type { Storage } from '../language/buffer.ts';
 import type { Expr } from '../language/expression.ts';
 import type { Kernel } from '../language/kernel.ts';
-import { accessesOf, writesOf } from '../language/traversal.ts';
+import { accessesOf, storagesWrittenBy } from '../language/traversal.ts';
 import type { Routine } from '../processor/dispatch.ts';
 import { dispatcher } from './dispatcher.ts';
 
@@ -38,10 +38,8 @@ const innerLoopHint = () => '__asm__ volatile("" ::: "memory");';
  * their sums, and it would round differently from the same kernel on two examples.
  */
 function isLoneUpdate({ axes: [task], body }: Kernel): boolean {
-  const written = writesOf(body).map((it) => it.storage);
-  return (
-    task.extent === 1 && accessesOf(body).some((it) => !it.isWrite && written.includes(it.storage))
-  );
+  const written = storagesWrittenBy(body);
+  return task.extent === 1 && accessesOf(body).some((it) => !it.isWrite && written.has(it.storage));
 }
 
 function routineSource({ kernel, parameters }: Routine, name: string): string[] {
